@@ -1,0 +1,1 @@
+"""What only the instructor has: hidden checks, the grader and the course tools."""

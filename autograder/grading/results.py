@@ -1,0 +1,114 @@
+"""The records in results.json."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from autograder.files import write_atomically
+from course.errors import UserError
+
+FORMAT = 1
+RESULTS_FILE = "results.json"
+
+Status = Literal["graded", "unreadable", "missing", "grader_error"]
+
+
+@dataclass(slots=True)
+class ExerciseResult:
+    """The mark for one function. `example` shows a public case, never a hidden one."""
+
+    name: str
+    score: float
+    max_score: float
+    mistake: str | None = None
+    message: str = ""
+    example: str = ""
+    attempted: bool = True
+
+
+@dataclass(slots=True)
+class WrittenAnswer:
+    """A written question. `text` is None when it was not found and empty when left blank."""
+
+    name: str
+    max_score: float
+    text: str | None
+
+
+@dataclass(slots=True)
+class Submission:
+    """The verdict on one student's hand-in of one lesson. Only `graded` has a score.
+
+    Scores are the automatic points, before any late penalty.
+    """
+
+    student: str
+    file: str | None
+    lesson: str | None
+    status: Status
+    score: float | None = None
+    max_score: float | None = None
+    notes: list[str] = field(default_factory=list)
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    written: list[WrittenAnswer] = field(default_factory=list)
+    needs_review: bool = False  # a person should read the notes
+    name: str | None = None  # as the LMS shows it
+    submitted_at: str | None = None  # ISO 8601, without an offset where the LMS gives no zone
+    late: bool = False  # the LMS said so
+    attempt: str | None = None  # which of several attempts was taken
+    feedback: str | None = None  # the page, relative to the results folder
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> "Submission":
+        submission = cls(**_known_keys(cls, record))
+        submission.exercises = [
+            ExerciseResult(**_known_keys(ExerciseResult, item))
+            for item in record.get("exercises", [])
+        ]
+        submission.written = [
+            WrittenAnswer(**_known_keys(WrittenAnswer, item)) for item in record.get("written", [])
+        ]
+        return submission
+
+
+@dataclass(slots=True)
+class UnplacedFile:
+    """A file that was found but not graded."""
+
+    file: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Results:
+    """One run of `grade`. `confinement` is "landlock+seccomp", "seccomp" or "none"."""
+
+    submissions: list[Submission]
+    unplaced: list[UnplacedFile] = field(default_factory=list)
+    confinement: str = "none"
+
+    def save(self, folder: Path) -> None:
+        document = {"format": FORMAT, **asdict(self)}
+        write_atomically(folder / RESULTS_FILE, json.dumps(document, indent=1) + "\n")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Results":
+        path = folder / RESULTS_FILE
+        if not path.is_file():
+            raise UserError(f"{folder} holds no {RESULTS_FILE}: run `nncourse grade` first.")
+        try:
+            document = json.loads(path.read_text(encoding="utf-8-sig"))
+            if document["format"] > FORMAT:
+                raise UserError(f"{path} was written by a newer nncourse: upgrade to read it.")
+            return cls(
+                [Submission.from_json(record) for record in document["submissions"]],
+                [UnplacedFile(**record) for record in document.get("unplaced", [])],
+                document.get("confinement", "none"),
+            )
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise UserError(f"{path} is not a results file ({error!r}).") from None
+
+
+def _known_keys(kind: type, record: dict[str, Any]) -> dict[str, Any]:
+    return {each.name: record[each.name] for each in fields(kind) if each.name in record}

@@ -1,0 +1,1 @@
+"""Starts confined workers for students' code."""

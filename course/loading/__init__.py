@@ -1,0 +1,1 @@
+"""Turns a hand-in, however mangled, into statements that can be run."""

@@ -1,0 +1,1 @@
+"""Runs a notebook's statements in a separate process, within limits."""
