@@ -33,7 +33,7 @@ def family(name: str) -> str:
 
 
 def is_lesson(name: str) -> bool:
-    return name in _lessons()
+    return name in lesson_names()
 
 
 def is_impersonal(name: str) -> bool:
@@ -42,7 +42,7 @@ def is_impersonal(name: str) -> bool:
 
 
 @cache
-def _lessons() -> frozenset[str]:
+def lesson_names() -> frozenset[str]:
     """The real names, because a pattern would take `01_ada` and `02_bo` for one person's work."""
     package = Path(__file__).parents[1]
     installed = package / "notebooks"

@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _PARTICIPANT = re.compile(r"\D*[^\d\s]\D*?(\d+)")
 _USERNAME = {"username", "benutzername", "nomdutilisateur", "nombredeusuario", "gebruikersnaam"}
 _GRADE = {"grade", "bewertung", "note", "calificacion", "cijfer", "nota", "valutazione"}
-_NOT_POINTS = re.compile(r"percentage|letter|text|complete", re.IGNORECASE)
+_NOT_POINTS = re.compile(r"percentage|letter|text|complete|up to", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

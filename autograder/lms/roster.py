@@ -76,10 +76,15 @@ def match_students(roster: Sequence[RosterEntry], students: Iterable[str]) -> di
         for alias in filter(None, (entry.student, *entry.aliases)):
             indexes[1][alias].add(place)
             indexes[2][_loosely(alias)].add(place)
+    students = list(students)
+    # Where the hand-ins go by the main id, a number that equals an alias is a coincidence.
+    by_main_id = 2 * sum(student in indexes[0] for student in students) > len(students)
     places = {}
     for student in students:
         keys = (student, student, _loosely(student))
         found = next(filter(None, map(dict.get, indexes, keys)), set())
+        if by_main_id and student.isdigit():
+            found = {place for place in found if _loosely(roster[place].student) == keys[2]}
         if len(found) == 1:
             places[student] = min(found)
     return places

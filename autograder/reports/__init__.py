@@ -1,1 +1,25 @@
 """What people read after grading: feedback pages, the class report, grades.csv."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from autograder.files import write_atomically
+from autograder.grading.results import Results
+from autograder.reports._class_report import class_report
+from autograder.reports._feedback import feedback_page, write_feedback
+from autograder.reports._grades import grades_csv
+
+__all__ = ["GRADES_FILE", "REPORT_FILE", "feedback_page", "write_reports"]
+
+GRADES_FILE = "grades.csv"
+REPORT_FILE = "report.html"
+
+
+def write_reports(results: Results, folder: Path, explain: Mapping[str, str]) -> None:
+    """Write the feedback pages, grades.csv and report.html; `explain` gives lessons' titles.
+
+    This sets each submission's `feedback`, so save the results afterwards.
+    """
+    write_feedback(results.submissions, folder, explain)
+    write_atomically(folder / GRADES_FILE, grades_csv(results.submissions))
+    write_atomically(folder / REPORT_FILE, class_report(results, explain))

@@ -1,0 +1,53 @@
+"""grades.csv: a row for each submission and a column for each exercise."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from autograder.grading.results import Submission
+from autograder.reports._pages import points
+from course.text import printable
+
+_BEFORE = ["student", "name", "lesson", "status", "score", "max_score"]
+_AFTER = ["late", "submitted_at", "attempt", "needs_review", "file", "feedback", "notes"]
+# In much of Europe a spreadsheet starts a new cell at a semicolon.
+_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])")
+
+
+def grades_csv(submissions: Sequence[Submission]) -> bytes:
+    rows = sorted(submissions, key=lambda each: (each.lesson or "~", each.student))
+    exercises = list(dict.fromkeys(exercise.name for row in rows for exercise in row.exercises))
+    headings = [f"{name} (exercise)" if name in _BEFORE + _AFTER else name for name in exercises]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_inert, [*_BEFORE, *headings, *_AFTER]))
+    writer.writerows(map(_inert, _row(submission, exercises)) for submission in rows)
+    # Without a byte order mark, Excel garbles accented names.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def _row(submission: Submission, exercises: list[str]) -> list[str | None]:
+    graded = submission.status == "graded"
+    scores = {each.name: each.score for each in submission.exercises if graded}
+    return [
+        submission.student,
+        submission.name,
+        submission.lesson,
+        submission.status,
+        points(submission.score if graded else None),
+        points(submission.max_score),
+        *(points(scores.get(name)) for name in exercises),
+        "yes" if submission.late else "",
+        submission.submitted_at,
+        submission.attempt,
+        "yes" if submission.needs_review else "",
+        submission.file,
+        submission.feedback,
+        " ".join(submission.notes),
+    ]
+
+
+def _inert(text: str | None) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return _FORMULA_START.sub(r"\1'", printable(text or ""))
