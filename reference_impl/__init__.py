@@ -1,0 +1,1 @@
+"""The course's worked examples: one module a lesson, in NumPy alone."""

@@ -1,0 +1,120 @@
+"""Computes the file that `course.stored` reads."""
+
+import inspect
+import json
+import math
+import re
+import zlib
+from typing import Any
+
+import numpy as np
+from nbformat import NotebookNode
+
+from autograder.answers import expected_result, known_outcomes
+from autograder.authoring.given import as_code, supplied
+from autograder.authoring.notebooks import grade_id
+from autograder.mistakes import Wrong, known_answers
+from autograder.reference import Solved
+from course.exercise import Exercise, Lesson
+from course.judging.inspection import ignored_parameters
+from course.judging.outcome import Outcome
+from course.judging.plain import to_tree
+from course.stored import FORMAT, pack_array, read_tree
+
+
+def stored_document(lesson: Lesson, student: NotebookNode) -> dict[str, Any]:
+    cells = student.cells
+    return {
+        "format": FORMAT,
+        "given": as_code(supplied(lesson)),
+        "cells": [
+            cell.source
+            for cell in cells
+            if cell.cell_type == "code" and not grade_id(cell).startswith(("answer-", "given"))
+        ],
+        "questions": [
+            {
+                "name": grade_id(cell),
+                "points": float(cell.metadata.nbgrader.points),
+                "prompt": cells[i - 1].source,
+                "blank": cell.source,
+                "after": cells[i + 1].source,
+            }
+            for i, cell in enumerate(cells)
+            if grade_id(cell).startswith("question-")
+        ],
+        "exercises": {each.name: _exercise(lesson, each, student) for each in lesson.exercises},
+    }
+
+
+def stored_text(value: Any, depth: int = 0) -> str:
+    """JSON with one case or mistake a line, so that a change makes a readable diff."""
+    if depth == 4 or not isinstance(value, dict | list) or not value:
+        return json.dumps(value, separators=(",", ":"))
+    if isinstance(value, list):
+        return "[\n" + ",\n".join(stored_text(item, 4) for item in value) + "\n]"
+    items = [f"{json.dumps(key)}: {stored_text(item, depth + 1)}" for key, item in value.items()]
+    return "{\n" + ",\n".join(items) + "\n}" + "\n" * (depth == 0)
+
+
+def same_document(one: Any, other: Any) -> bool:
+    """Equal but for rounding, which differs between processors."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return list(one) == list(other) and same_document([*one.values()], [*other.values()])
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same_document, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return repr(one) == repr(other) or math.isclose(one, other, rel_tol=1e-7, abs_tol=1e-9)
+    return one == other
+
+
+def _exercise(lesson: Lesson, exercise: Exercise, student: NotebookNode) -> dict[str, Any]:
+    solved = Solved()
+    cases = list(
+        exercise.examples(np.random.default_rng(zlib.crc32(exercise.name.encode())), solved)
+    )
+    trees = [to_tree(list(case.args), pack_array) for case in cases]
+    arguments = [read_tree(json.loads(json.dumps(tree))) for tree in trees]
+    reference = getattr(solved, exercise.name)
+    parameters = list(inspect.signature(reference).parameters)
+    shown = (
+        list(inspect.signature(exercise.driver).parameters)[1:] if exercise.driver else parameters
+    )
+    return {
+        "parameters": shown,
+        "reads_all_parameters": shown == parameters and not ignored_parameters(reference),
+        "section": _section_of(exercise.name, student),
+        "cases": [
+            {"label": case.label, "args": tree, "expected": _tree(expected_result(exercise, args))}
+            for case, tree, args in zip(cases, trees, arguments, strict=True)
+        ],
+        "mistakes": [
+            {
+                "name": answer.name,
+                "message": answer.message,
+                "variant": variant,
+                "outcomes": [
+                    _outcome(each) for each in known_outcomes(exercise, variant, arguments)
+                ],
+            }
+            for variant, answer in enumerate(known_answers(lesson).get(exercise.name, []))
+            if isinstance(answer, Wrong)
+        ],
+    }
+
+
+def _outcome(outcome: Outcome) -> Any:
+    if outcome.error:
+        return _tree({"error": outcome.error, "detail": outcome.detail})
+    return _tree({"value": outcome.value, "changed": outcome.changed})
+
+
+def _tree(value: Any) -> Any:
+    text = json.dumps(to_tree(value, pack_array))
+    return json.loads(text, parse_float=lambda digits: float(f"{float(digits):.12g}"))
+
+
+def _section_of(name: str, notebook: NotebookNode) -> str:
+    position = [grade_id(cell) for cell in notebook.cells].index(name)
+    text = "\n".join(c.source for c in notebook.cells[:position] if c.cell_type == "markdown")
+    return re.findall(r"^##? (.+)$", text, re.MULTILINE)[-1]

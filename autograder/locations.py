@@ -1,0 +1,17 @@
+"""Where the notebooks are: inside the package in a wheel, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+NOTEBOOKS = next(
+    (folder for folder in [_PACKAGE / "notebooks"] if folder.is_dir()),
+    _PACKAGE.parent / "notebooks",
+)
+
+
+def lesson_source(lesson_name: str) -> Path:
+    return NOTEBOOKS / "lessons" / f"{lesson_name}.md"
+
+
+def student_notebook(lesson_name: str) -> Path:
+    return NOTEBOOKS / f"{lesson_name}.ipynb"

@@ -1,0 +1,104 @@
+"""How a lesson declares its exercises. Everything else reads these declarations."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+class Code:
+    """An argument that is not plain data, as an expression evaluated beside the student's code.
+
+    It sees `np`, its own constants and the notebook's names: `Code("np.random.default_rng(3)")`,
+    `Code("lambda t: np.sum(A @ t)", A=A)`, `Code("Node")`.
+    """
+
+    def __init__(self, source: str, /, **constants: Any) -> None:
+        self.source = source
+        self.constants = constants
+
+
+class Case:
+    """The arguments of one call. The label completes "It goes wrong for ..."."""
+
+    def __init__(self, label: str, *args: Any) -> None:
+        self.label = label
+        self.args = args
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """Numbers agree when |got - expected| <= absolute + relative * |expected|."""
+
+    relative: float = 1e-6
+    absolute: float = 1e-8
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One graded function or class.
+
+    Attributes:
+        name: its name in `reference_impl`, unique in the course.
+        points: what it is worth.
+        examples: `examples(rng, solved)` yields the public cases, a small one first. The build
+            calls it, with the reference's functions as attributes of `solved`, and stores them.
+        builds_on: earlier exercises of the lesson that a natural answer calls.
+        returns: names for the parts of a tuple result, used in messages.
+        driver: `driver(function, *args)` is run beside the student's code in place of a plain
+            call, and returns raw data. It gives no verdict, since a student can replace it.
+        view: `view(result, *args)` is run by the judge and reduces a result to what right answers
+            have in common, such as the moments of a sample or the span of some vectors.
+        tolerance: one for the whole result, or one for each key of a dictionary.
+    """
+
+    name: str
+    points: float
+    examples: Callable[[np.random.Generator, Any], Iterable[Case]]
+    builds_on: tuple[str, ...] = ()
+    returns: tuple[str, ...] = ()
+    driver: Callable[..., Any] | None = None
+    view: Callable[..., Any] | None = None
+    tolerance: Tolerance | Mapping[str, Tolerance] = Tolerance()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A notebook's exercises, in order.
+
+    Attributes:
+        name: "03_backprop". What follows the number names the lesson's modules.
+        title: for people.
+        exercises: what is graded automatically.
+        given: names from `reference_impl` that the experiments use. Whatever these and the
+            exercises call in turn is given too.
+    """
+
+    name: str
+    title: str
+    exercises: tuple[Exercise, ...]
+    given: tuple[str, ...] = ()
+
+    @property
+    def topic(self) -> str:
+        return self.name.partition("_")[2]
+
+    @property
+    def points(self) -> float:
+        return float(sum(exercise.points for exercise in self.exercises))
+
+    @property
+    def exercise_names(self) -> tuple[str, ...]:
+        return tuple(exercise.name for exercise in self.exercises)
+
+    def exercise(self, name: str) -> Exercise:
+        return self.exercises[self.exercise_names.index(name)]
+
+    def foundations(self, name: str) -> list[str]:
+        """The exercises that `name` builds on, directly or not, in the lesson's order."""
+        found = set(self.exercise(name).builds_on)
+        for exercise in reversed(self.exercises):
+            if exercise.name in found:
+                found.update(exercise.builds_on)
+        return [each for each in self.exercise_names if each in found]

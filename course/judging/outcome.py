@@ -1,0 +1,120 @@
+"""Calls a function on one case and records what happened."""
+
+import traceback
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from course.exercise import Code, Exercise
+from course.judging.plain import to_plain
+
+# Errors of ours, which no exception class can be named after.
+TIMEOUT = "ran too long"
+CRASH = "crashed"
+TOO_LARGE = "result too large"
+WRONG_FORM = "result of the wrong form"
+STOPPED = (TIMEOUT, CRASH)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A value or an error. All of it is under the control of the code that was called."""
+
+    value: Any = None
+    changed: tuple[int, ...] = ()  # positions of the arguments that the call modified
+    error: str = ""  # an exception's class, or one of the constants above
+    detail: str = ""
+    function: str = ""  # the notebook's function in which the error arose
+    line: int = 0  # counted from its `def`, which is 1
+
+
+def run_case(exercise: Exercise, namespace: Mapping[str, Any], args: Sequence[Any]) -> Outcome:
+    """Call the namespace's version of an exercise on its own copy of the arguments."""
+    results: list[Any] = []
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")
+            live = [_bring_to_life(arg, namespace) for arg in args]
+            function = namespace[exercise.name]
+            if exercise.driver is None:
+                value = to_plain(function(*live))
+            else:
+                value = to_plain(exercise.driver(_recording(function, results), *live))
+        pairs = enumerate(zip(args, live, strict=True))
+        return Outcome(value, tuple(i for i, pair in pairs if not _unchanged(*pair)))
+    except (Exception, SystemExit) as error:
+        if results and results[-1] is None and not _frames(error, namespace):
+            return Outcome(None)  # the driver tripped over a missing `return`
+        return failure(error, namespace)
+
+
+def failure(error: BaseException, namespace: Mapping[str, Any]) -> Outcome:
+    kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+    try:
+        detail = str(error)[:300]
+    except Exception:
+        detail = ""
+    function, line = (_frames(error, namespace) or [("", 0)])[-1]
+    return Outcome(error=kind, detail=detail, function=function, line=line)
+
+
+def viewed(exercise: Exercise, outcome: Outcome, args: Sequence[Any]) -> Outcome:
+    """The outcome as it is compared: through the exercise's view, if it has one."""
+    if exercise.view is None or outcome.error or outcome.value is None:
+        return outcome
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore")
+            return replace(outcome, value=to_plain(exercise.view(outcome.value, *args)))
+    except Exception as error:
+        return Outcome(error=WRONG_FORM, detail=str(error)[:300])
+
+
+def _frames(error: BaseException, namespace: Mapping[str, Any]) -> list[tuple[str, int]]:
+    return [
+        (frame.f_code.co_qualname.partition(".<")[0], (line or 0) - frame.f_code.co_firstlineno + 1)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace and not frame.f_code.co_qualname.startswith("<")
+    ]
+
+
+def _recording(function: Callable[..., Any], results: list[Any]) -> Callable[..., Any]:
+    if not isinstance(function, FunctionType):
+        return function
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        results[:] = [function(*args, **kwargs)]
+        return results[0]
+
+    return call
+
+
+def _bring_to_life(arg: Any, namespace: Mapping[str, Any]) -> Any:
+    if isinstance(arg, Code):
+        return eval(arg.source, {**namespace, "np": np, **_bring_to_life(arg.constants, namespace)})
+    if isinstance(arg, np.ndarray):
+        return arg.copy()
+    if isinstance(arg, list | tuple):
+        return type(arg)(_bring_to_life(item, namespace) for item in arg)
+    if isinstance(arg, dict):
+        return {key: _bring_to_life(item, namespace) for key, item in arg.items()}
+    return arg
+
+
+def _unchanged(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        if not isinstance(after, np.ndarray) or before.shape != after.shape:
+            return False
+        # Adding a step and taking it away again restores an entry only to rounding error.
+        return before.tobytes() == after.tobytes() or np.allclose(before, after, 1e-12, 1e-14)
+    if isinstance(before, list | tuple):
+        same_form = isinstance(after, list | tuple) and len(before) == len(after)
+        return same_form and all(map(_unchanged, before, after))
+    if isinstance(before, dict):
+        same_form = isinstance(after, dict) and before.keys() == after.keys()
+        return same_form and all(_unchanged(before[key], after[key]) for key in before)
+    return isinstance(before, Code) or before is after or bool(np.all(before == after))

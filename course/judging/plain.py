@@ -1,0 +1,99 @@
+"""Plain data: the only kind that is compared, stored or sent between processes.
+
+It is None, bool, int, float, str, real arrays, and lists, tuples and dicts of these.
+"""
+
+import numbers
+from collections.abc import Callable, Iterator, Mapping, Sequence, ValuesView
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from course.exercise import Code
+
+_MAX_DEPTH = 16
+_MAX_ITEMS = 200_000
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands for an object that is not plain data. It agrees with nothing."""
+
+    kind: str
+
+
+def to_plain(value: Any, depth: int = 0) -> Any:
+    """A plain copy of whatever a function returned."""
+    if depth > _MAX_DEPTH:
+        return Opaque("deeply nested object")
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain_array(np.array(value, subok=False), depth)
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, int) and abs(value) < 2**63:
+        return int(value)
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value)
+    if isinstance(value, Mapping):
+        return {str(key): to_plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, Sequence | Iterator | ValuesView):
+        items = [to_plain(item, depth + 1) for item in islice(value, _MAX_ITEMS)]
+        return tuple(items) if isinstance(value, tuple) else items
+    return Opaque(type(value).__name__)
+
+
+def _plain_array(array: np.ndarray[Any, Any], depth: int) -> Any:
+    if array.dtype.kind == "c":
+        if np.abs(array.imag).max(initial=0) > 1e-9:
+            return Opaque("complex array")
+        array = array.real
+    if array.dtype.kind not in "biuf":
+        return to_plain(array.tolist(), depth + 1)
+    array = array.astype({"b": bool, "f": np.float64}.get(array.dtype.kind, np.int64), copy=False)
+    return array.item() if array.ndim == 0 else array
+
+
+def to_tree(value: Any, pack: Callable[[np.ndarray[Any, Any]], Any]) -> Any:
+    """Plain data or `Code` in the types of JSON. `pack` says how to hold an array."""
+    if isinstance(value, np.ndarray):
+        return {"array": pack(value)}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, list):
+        return [to_tree(item, pack) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": [to_tree(item, pack) for item in value]}
+    if isinstance(value, dict):
+        return {"dict": {key: to_tree(item, pack) for key, item in value.items()}}
+    if isinstance(value, Opaque):
+        return {"opaque": value.kind}
+    if isinstance(value, Code):
+        return {"code": [value.source, to_tree(value.constants, pack)]}
+    return value
+
+
+def from_tree(tree: Any, unpack: Callable[[Any], Any], depth: int = 0) -> Any:
+    """The inverse of `to_tree`. Raises ValueError for anything that it could not have made."""
+    if depth > 2 * _MAX_DEPTH:
+        raise ValueError("the data are nested too deeply")
+    match tree:
+        case list():
+            return [from_tree(item, unpack, depth + 1) for item in tree]
+        case {"array": packed}:
+            return unpack(packed)
+        case {"tuple": list(items)}:
+            return tuple(from_tree(item, unpack, depth + 1) for item in items)
+        case {"dict": dict(items)}:
+            return {key: from_tree(item, unpack, depth + 1) for key, item in items.items()}
+        case {"opaque": str(kind)}:
+            return Opaque(kind)
+        case {"code": [str(source), {"dict": dict()} as constants]}:
+            return Code(source, **from_tree(constants, unpack, depth + 1))
+        case dict():
+            raise ValueError("the data hold an unknown kind of value")
+    return tree

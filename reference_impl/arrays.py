@@ -1,0 +1,11 @@
+"""The types that the modules share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Layer = tuple[Array, Array]  # weights (fan_in, fan_out) and biases (fan_out,)
+Transfer = Callable[[Array], Array]  # s -> y, entry by entry
+Backward = Callable[[Array, Array], Array]  # y, dC/dy -> dC/ds
