@@ -15,7 +15,7 @@ from course.errors import UserError
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, OverflowError, RuntimeError)
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
-_KEPT_ON_DISK, _KEPT_IN_MEMORY = 16, 2
+_KEPT_ON_DISK, _KEPT_IN_MEMORY = 16, 3
 
 
 @dataclass(frozen=True, eq=False)

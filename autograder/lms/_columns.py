@@ -41,6 +41,8 @@ def column_maximum(column: Column) -> Decimal:
 def read_number(text: str) -> Decimal | None:
     """None if this is no number, or is like 1,000, which reads two ways."""
     text = "".join(text.split())
+    if re.fullmatch(r"\d([.,]\d+)?[eE][-+]?0?\d", text):
+        return Decimal(text.replace(",", "."))
     match = re.fullmatch(r"(-?\d+|\d{1,3}(?:[.,']\d{3})+(?=[.,]))(?:[.,](\d+))?", text)
     if not match or _THOUSANDS_OR_DECIMALS.fullmatch(text):
         return None
@@ -83,9 +85,14 @@ def _columns_for(sheet: Sheet, lesson: str | None) -> list[Column]:
     usable = [column for column in sheet.columns if column.takes_points]
     if lesson and (named := [column for column in usable if _names(column, lesson)]):
         return named
-    if len(usable) == 1 and not any(_names(usable[0], other) for other in lesson_names()):
-        return usable
-    return []
+    return usable if len(usable) == 1 and not _is_spoken_for(sheet, usable[0]) else []
+
+
+def _is_spoken_for(sheet: Sheet, column: Column) -> bool:
+    """Does the column name a lesson or hold marks? Then being the only one is not enough."""
+    return any(_names(column, lesson) for lesson in lesson_names()) or any(
+        read_number(student.row[column.index]) is not None for student in sheet.students
+    )
 
 
 def _names(column: Column, lesson: str) -> bool:

@@ -14,11 +14,12 @@ from course.errors import UserError
 Node = File | Folder
 
 _CANVAS_ANONYMOUS = re.compile(
-    r"(?P<name>)(LATE_)?anon_(LATE_)?(?P<id>[A-Za-z0-9]{5})_(\d+_(?P<file>.+)|(text|link)\.html)"
+    r"(?P<name>)(LATE_)?anon_(LATE_)?(?P<id>[A-Za-z0-9]{5})_"
+    r"((?P<upload>\d+)_(?P<file>.+)|(text|link)\.html)"
 )
 _CANVAS = re.compile(
     r"(?P<name>.*?)_(?:(?:LATE|late)_)?(?P<id>[1-9]\d*)_"
-    r"(?:[1-9]\d{2,}_(?P<file>.+)|(?:text|link)\.html)"
+    r"(?:(?P<upload>[1-9]\d{2,})_(?P<file>.+)|(?:text|link)\.html)"
 )
 _DATE_AND_TIME = re.compile(r"20\d\d[01]\d[0-3]\d_(\d{4}|\d{6})_")
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?")
@@ -45,8 +46,9 @@ class Owner:
 
 def owners_by_name(nodes: Sequence[Node]) -> dict[Node, Owner]:
     """The owners of those among one folder's entries that an LMS has named."""
-    owners = _moodle(nodes) | _blackboard(nodes)
-    return _canvas([node for node in nodes if node not in owners]) | owners
+    # The student chooses how a name ends, so one name can fit two systems: the commoner wins.
+    readings = sorted([_canvas(nodes), _blackboard(nodes), _moodle(nodes)], key=len)
+    return {node: owner for reading in readings for node, owner in reading.items()}
 
 
 def is_receipt(name: str) -> bool:
@@ -87,8 +89,16 @@ def _canvas_lookalikes(matches: list[re.Match[str]]) -> set[str]:
         file = match["file"] or ""
         if is_notebook(file) and not is_impersonal(own := re.sub(r"-\d+$", "", family(file))):
             notebooks[match["id"]].add(own)
+    if len(names) == 1 and any(map(_is_like_a_course_code, matches)):
+        return set(names)
     one_prefix = len({match["name"] for match in matches} - {""}) == 1
     return {id_ for id_ in names if len(names[id_]) > 1 or (one_prefix and len(notebooks[id_]) > 1)}
+
+
+def _is_like_a_course_code(match: re.Match[str]) -> bool:
+    """`cs_231_2026_x` or `nn_2026_70412_x`: too little to go on with no classmate beside it."""
+    short = match["upload"] is not None and len(match["upload"]) < 5
+    return match.re is _CANVAS and (short or bool(re.fullmatch(r"20[2-4]\d", match["id"])))
 
 
 def _blackboard(nodes: Sequence[Node]) -> dict[Node, Owner]:

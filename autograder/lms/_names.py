@@ -6,7 +6,7 @@ from pathlib import Path
 
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)
 _COPY_MARKS = re.compile(
-    r"^copy of |([-_ ]*\(\d+\)|[-_ ]+(copy ?\d*|checkpoint|v\d+|final|old|backup|solved))+$"
+    r"^copy of |([-_ ]*\(\d+\)|[-_ ]+(copy( ?\d+)?|checkpoint|v\d+|final|old|backup|solved))+$"
 )
 _ANYONES = re.compile(
     r"untitled\d*|notebook|solutions?|submission|answers|main|old|new|backup|final"

@@ -37,8 +37,6 @@ class Sorter:
                 self._give(named[node], node)
             elif isinstance(node, File):
                 self._give(_plain_owner(trail, stem(node.name)), node)
-            elif not any(node.all_files()):
-                self.unplaced.append(UnplacedFile(node.shown, "It holds no files to grade."))
             else:
                 self._sort_folder(node, trail)
         self._tell_namesakes_apart()
@@ -47,6 +45,9 @@ class Sorter:
         trail = (*above, _label(folder))
         if _is_assignment(folder, above):
             self._give_assignment(folder, student=above[-1])
+            return
+        if not any(folder.all_files()):
+            self.unplaced.append(UnplacedFile(folder.shown, "It holds no files to grade."))
             return
         if submitted := _course_submitted(folder):
             self._sort_course(folder, submitted, trail)
@@ -115,8 +116,9 @@ class Sorter:
 
 def _plain_owner(trail: Trail, student: str) -> Owner:
     # week3/ada.ipynb and week4/ada.ipynb are one person; north/ada and south/ada are two.
+    # So are lab1/ada and lab2/ada, since a lab may be a group of students.
     if not is_impersonal(student):
-        trail = tuple(part for part in trail if not is_impersonal(part))
+        trail = tuple(p for p in trail if not is_impersonal(p) or p.lower().startswith("lab"))
     return Owner(("", *trail, student), student)
 
 

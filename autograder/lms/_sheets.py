@@ -9,7 +9,7 @@ from autograder.lms._table import Row, Table, heading
 from course.errors import UserError
 
 _TITLE_ROWS = 20
-_CANVAS_COLUMN = re.compile(r"(.*?)[\s_]*\((\d+)\)", re.DOTALL)
+_CANVAS_COLUMN = re.compile(r"(.*?)[\s_]*[(（](\d+)[)）]", re.DOTALL)
 _BLACKBOARD_COLUMN = re.compile(r"(.*?)[\s_]*(?:\[([^\[\]]*)\])?[\s_]*\|[\s_]*(\d+)", re.DOTALL)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _PARTICIPANT = re.compile(r"\D*[^\d\s]\D*?(\d+)")
@@ -149,7 +149,7 @@ def _moodle(table: Table, header: Row, body: list[Row]) -> Sheet | None:
             locked = heading(row[changeable]) == "no"
             students.append(Student(match[1], row[name], tuple(aliases), row, locked))
     maxima = {student.row[maximum] for student in students} - {""}
-    total = maxima.pop() if len(maxima) == 1 else ""
+    total = " or ".join(sorted(maxima)[:3])
     takes_points = find_column(header, "scale") is None
     column = Column(grade, header[grade], header[grade], "", total, takes_points)
     return Sheet("Moodle", table, header, students, [column])
@@ -163,6 +163,8 @@ def _moodle_grade_by_shape(header: Row, body: list[Row]) -> int | None:
         return None
     for index in range(len(header.cells) - 3, 1, -1):
         values = {row[index] for row in body}
-        if len(values) == 1 and re.fullmatch(r"\d+[.,]\d+", values.pop()):
+        # A spreadsheet drops the decimals, but a whole number alone is too weak a sign.
+        decimals = r"([.,]\d+)?" if heading(header[index - 1]) in _GRADE else r"[.,]\d+"
+        if len(values) == 1 and re.fullmatch(rf"\d+{decimals}", values.pop()):
             return index - 1
     return None

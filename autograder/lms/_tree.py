@@ -18,7 +18,7 @@ from course.errors import UserError
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "site-packages", "node_modules"}
 _OUR_PACKAGES = {"course", "reference_impl", "autograder"}
 _OUR_OUTPUT = {RESULTS_FILE, "grades.csv", "report.html", "feedback"}
-_DEEPEST = 60
+_DEEPEST, _LONGEST_PATH = 60, 1024
 
 
 @dataclass(eq=False)
@@ -155,8 +155,10 @@ class Walker:
         for member in sorted(members, key=member_name):
             written = member_name(member)
             parts = tuple(part for part in written.split("/") if part not in ("", "."))
-            if written.startswith("/") or ".." in parts or len(parts) > _DEEPEST:
-                self._skip(f"{shown}/{written}", "Its path leaves the zip or is far too deep.")
+            if ".." in parts or (parts and written.startswith("/")):
+                self._skip(f"{shown}/{written}", "Its path leaves the zip.")
+            elif len(parts) > _DEEPEST or len(written) > _LONGEST_PATH:
+                self._skip(f"{shown}/{written[:200]}…", "Its path is far too long.")
             elif parts and not written.endswith("/") and not any(map(_is_clutter, parts)):
                 parent = _folder_at(folders, parts[:-1])
                 place = f"{parent.shown}/{_tidy(parts[-1])}"

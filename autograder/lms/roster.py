@@ -115,7 +115,7 @@ def _from_id_column(tables: list[Table]) -> list[RosterEntry]:
     entries = [
         RosterEntry(row[id_], " ".join(_cells(row, names)) or None, _cells(row, others))
         for row in body
-        if row[id_] and row.values() != header.values()
+        if any(map(str.isalnum, row[id_])) and row.values() != header.values()
     ]
     if not entries:
         raise UserError(f"{table.path} lists no students.")
@@ -135,4 +135,4 @@ def _from_list(tables: list[Table]) -> list[RosterEntry]:
                     "is headed `id`. Give an LMS grade sheet, a CSV with `id`, or one id a line."
                 )
     ids = [row[0].rstrip(",;|") for row in tables[0].rows]
-    return [RosterEntry(id_) for id_ in ids if id_ and not id_.startswith("#")]
+    return [RosterEntry(id_) for id_ in ids if any(map(str.isalnum, id_)) and id_[0] != "#"]
