@@ -1,17 +1,20 @@
 """Runs our own answers, right and wrong, in this process. Students' code never comes here."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from types import CodeType
 from typing import Any
+
+import numpy as np
 
 from autograder.mistakes import answer_source, known_answers
 from autograder.reference import with_dependencies
-from course.exercise import Exercise
+from course.exercise import Exercise, Lesson
 from course.judging.outcome import Outcome, run_case, viewed
 from course.judging.time_limit import run_cases_here
 from course.lessons import lesson_of
 
-_SECONDS_FOR_A_MISTAKE = 3.0  # some of them never end
+_SECONDS_FOR_A_MISTAKE = 1.0  # some of them never end
 
 
 def expected_result(exercise: Exercise, args: Sequence[Any]) -> Any:
@@ -28,17 +31,24 @@ def known_outcomes(
     return run_cases_here(exercise, namespace, cases, _SECONDS_FOR_A_MISTAKE)
 
 
+def solved_namespace(lesson: Lesson, answers: Mapping[str, str]) -> dict[str, Any]:
+    """The names of a solved notebook, with the source of `answers` in place of the reference's."""
+    namespace: dict[str, Any] = {"__name__": "__main__", "np": np}
+    for each in with_dependencies(lesson.given + lesson.exercise_names):
+        exec(_compiled(answers.get(each.name, each.source)), namespace)
+    return namespace
+
+
 @cache
 def _namespace(name: str, variant: int | None) -> dict[str, Any]:
-    """The names of a solved notebook, with one known answer in place of the reference's."""
     lesson = lesson_of(name)
-    if variant is None and name != lesson.exercise_names[0]:
-        return _namespace(lesson.exercise_names[0], None)
-    sources = {
-        each.name: each.source for each in with_dependencies(lesson.given + lesson.exercise_names)
-    }
-    if variant is not None:
-        sources[name] = answer_source(name, known_answers(lesson)[name][variant])
-    namespace: dict[str, Any] = {"__name__": "__main__"}
-    exec("\n".join(["import numpy as np", *sources.values()]), namespace)
-    return namespace
+    if variant is None:
+        return solved_namespace(lesson, {})
+    return solved_namespace(
+        lesson, {name: answer_source(name, known_answers(lesson)[name][variant])}
+    )
+
+
+@lru_cache(maxsize=256)
+def _compiled(source: str) -> CodeType:
+    return compile(source, "<answer>", "exec")

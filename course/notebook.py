@@ -29,7 +29,7 @@ def check(exercise: str | Callable[..., Any]) -> None:
         # nbgrader's own executor gives full marks to any test cell that raises nothing.
         raise RuntimeError("Grade this notebook from a course folder made by `nncourse init`.")
     try:
-        verdict = _judge(lesson_of(name), name, sys._getframe(1).f_globals)
+        verdict = judge(name, sys._getframe(1).f_globals)
     except UserError as error:
         display.show_message(str(error))
         return
@@ -61,30 +61,29 @@ def progress(lesson: str) -> None:
 def _judge_quietly(names: tuple[str, ...], namespace: Mapping[str, Any]) -> list[Verdict]:
     sink = Path(os.devnull).open("w", encoding="utf-8", errors="replace")  # noqa: SIM115
     with sink, redirect_stdout(sink), redirect_stderr(sink):
-        return [_judge(lesson_of(name), name, namespace) for name in names]
+        return [judge(name, namespace) for name in names]
 
 
-def _judge(lesson: Lesson, name: str, namespace: Mapping[str, Any]) -> Verdict:
-    verdict = _judge_alone(lesson, name, namespace)
+def judge(name: str, namespace: Mapping[str, Any], seconds: float = _SECONDS) -> Verdict:
+    """The verdict on the function that `namespace` holds for an exercise."""
+    lesson = lesson_of(name)
+    verdict = _judge_alone(lesson, name, namespace, seconds)
     if verdict.state != "failed":
         return verdict
+    used = {*inspect_function(name, namespace).calls, *lesson.foundations(name)}
     earlier = lesson.exercise_names[: lesson.exercise_names.index(name)]
-    used = inspect_function(name, namespace).calls
-    if lesson.exercise(name).driver is not None:  # a driver may call more than the answer does
-        used += lesson.foundations(name)
-    broken = [
-        each
-        for each in earlier
-        if each in used and not _judge_alone(lesson, each, namespace).passed
-    ]
+    suspects = [_judge_alone(lesson, each, namespace, seconds) for each in earlier if each in used]
+    broken = [suspect.exercise for suspect in suspects if not suspect.passed]
     return waiting(name, broken) if broken else verdict
 
 
-def _judge_alone(lesson: Lesson, name: str, namespace: Mapping[str, Any]) -> Verdict:
+def _judge_alone(
+    lesson: Lesson, name: str, namespace: Mapping[str, Any], seconds: float
+) -> Verdict:
     if not callable(namespace.get(name)):
         return Verdict(name, "not attempted", f"Run the cell that defines `{name}` first.")
     exercise, stored = lesson.exercise(name), load_stored(lesson.name).exercises[name]
-    outcomes = run_cases_here(exercise, namespace, [case.args for case in stored.cases], _SECONDS)
+    outcomes = run_cases_here(exercise, namespace, [case.args for case in stored.cases], seconds)
     trials = public_trials(exercise, stored, outcomes)
     facts = inspect_function(name, namespace)
     if facts.packages:

@@ -39,16 +39,17 @@ def sigmoid(s: Array) -> Array:
     return np.where(s >= 0, 1, small) / (1 + small)
 
 
-def tanh_from_sigmoid(s: Array) -> Array:
-    """The hyperbolic tangent, obtained by stretching and shifting the sigmoid.
+def tanh_from_sigmoid(s: Array, sigma: Transfer) -> Array:
+    """Compute a * sigma(c * s) + d, with the constants that turn the sigmoid into tanh.
 
     Args:
         s: scores, an array of any shape. They may be as large as ±1000.
+        sigma: the function to call. It is the sigmoid, or another S-shaped curve from 0 to 1.
 
     Returns:
         Values from -1 to 1, shaped like s.
     """
-    return 2 * sigmoid(2 * s) - 1
+    return 2 * sigma(2 * s) - 1
 
 
 def relu(s: Array) -> Array:

@@ -39,7 +39,10 @@ class TestSigmoid(TransferChecks): ...
 
 
 @pytest.mark.exercise("tanh_from_sigmoid")
-class TestTanh(TransferChecks): ...
+@pytest.mark.parametrize("curve", ["sigmoid", "lambda s: 0.5 + 0.5 * s / (1 + np.abs(s))"])
+def test_tanh(student: Student, rng: Generator, curve: str) -> None:
+    for scores in (rng.normal(size=(4, 3)), rng.integers(-4, 5, 9), rng.uniform(-1000, 1000, 9)):
+        assert student.agrees(scores, Code(curve))
 
 
 @pytest.mark.exercise("relu")

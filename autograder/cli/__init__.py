@@ -1,12 +1,11 @@
 """The `nncourse` command. Each command imports what it needs when it runs, to start quickly."""
 
 import os
-import sys
 
 import typer
 
-from course.errors import UserError
-from course.text import printable
+from autograder.cli import authoring, exporting, grading, studying
+from course.errors import reporting_errors
 
 app = typer.Typer(
     help="A course on neural networks in NumPy, with a grader that names the mistake.",
@@ -15,17 +14,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (
+    grading.demo,
+    studying.start,
+    studying.check,
+    grading.grade,
+    exporting.export,
+    authoring.release,
+    authoring.solutions,
+    authoring.build,
+    authoring.verify,
+    authoring.mutate,
+    grading.doctor,
+):
+    app.command()(command)
 
 
 def main() -> None:
     # Work is spread over processes; BLAS threads on top of that only get in each other's way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
-    try:
+    with reporting_errors():
         app()
-    except (UserError, OSError) as error:
-        for line in f"nncourse: {error}".split("\n"):
-            print(printable(line), file=sys.stderr)
-        sys.exit(2)

@@ -62,14 +62,14 @@ ANSWERS: Answers = {
         Wrong(
             "output-not-stretched",
             "Your curve is centred but runs only from -½ to ½.",
-            "return sigmoid(2 * s) - 0.5",
+            "return sigma(2 * s) - 0.5",
         ),
         Wrong(
-            "infinity-over-infinity",
-            "For a large score your exponentials overflow, and their ratio is NaN.",
-            "return (np.exp(s) - np.exp(-s)) / (np.exp(s) + np.exp(-s))",
+            "sigma-not-used",
+            "You compute tanh without `sigma`; the task is to build it from that function.",
+            "return np.tanh(s)",
         ),
-        Right("return sigmoid(2 * s) - sigmoid(-2 * s)"),
+        Right("return sigma(2 * s) - sigma(-2 * s)"),
     ],
     "relu": [
         Wrong(

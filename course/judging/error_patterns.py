@@ -15,7 +15,6 @@ _ERRORS = [
     ("SystemExit", "", "crashes", "Your function tries to exit Python."),
     ("MemoryError", "", "out-of-memory", "Your function asks for more memory than is allowed."),
     ("RecursionError", "", "recursion-too-deep", "Your function calls itself too many times over."),
-    ("EOFError", "", "asks-for-input", "Your function waits for `input()`, and nobody is there."),
     (
         "UnboundLocalError",
         "",

@@ -14,6 +14,8 @@ import numpy as np
 
 from course.exercise import Code
 
+MAX_AXES = 8
+
 _MAX_DEPTH = 16
 _MAX_ITEMS = 200_000
 
@@ -48,6 +50,8 @@ def to_plain(value: Any, depth: int = 0) -> Any:
 
 
 def _plain_array(array: np.ndarray[Any, Any], depth: int) -> Any:
+    if array.ndim > MAX_AXES:
+        return Opaque(f"array with {array.ndim} axes")
     if array.dtype.kind == "c":
         if np.abs(array.imag).max(initial=0) > 1e-9:
             return Opaque("complex array")

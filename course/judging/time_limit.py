@@ -2,38 +2,50 @@
 
 import ctypes
 import threading
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from course.exercise import Exercise
-from course.judging.outcome import STOPPED, TIMEOUT, Outcome, run_case, viewed
+from course.judging.outcome import TIMEOUT, Outcome, run_case, viewed
 
 
-class _OutOfTime(BaseException):
+class OutOfTime(BaseException):
     """Not an Exception, so that `except Exception` in the loop does not swallow it."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise OutOfTime in the block once the process has computed for this long."""
+    thread, done = ctypes.c_ulong(threading.get_ident()), threading.Event()
+    deadline = time.process_time() + seconds
+
+    def watch() -> None:
+        while not done.wait(seconds / 10):
+            if time.process_time() > deadline:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def run_cases_here(
     exercise: Exercise, namespace: Mapping[str, Any], cases: Sequence[Sequence[Any]], seconds: float
 ) -> list[Outcome]:
     """The viewed outcome of each case, ending with a timeout if `seconds` pass first."""
-    thread = ctypes.c_ulong(threading.get_ident())
-    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-    alarm = threading.Timer(seconds, interrupt, (thread, ctypes.py_object(_OutOfTime)))
     outcomes: list[Outcome] = []
     try:
-        try:
-            alarm.start()
+        with time_limit(seconds):
             for args in cases:
                 outcomes.append(viewed(exercise, run_case(exercise, namespace, args), args))
-        finally:
-            alarm.cancel()
-            alarm.join()
-    except _OutOfTime:
+    except OutOfTime:
         if len(outcomes) < len(cases):
             outcomes.append(Outcome(error=TIMEOUT))
     return outcomes
-
-
-def was_stopped(outcomes: Sequence[Outcome]) -> bool:
-    return any(outcome.error in STOPPED for outcome in outcomes)

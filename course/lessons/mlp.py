@@ -26,6 +26,13 @@ def _scores(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("very large scores", np.array([-1000.0, -12.0, 12.0, 1000.0]))
 
 
+def _scores_and_curve(rng: Generator, solved: Any) -> Iterator[Case]:
+    for case in _scores(rng, solved):
+        yield Case(case.label, *case.args, Code("sigmoid"))
+    other = Code("lambda s: 0.5 + np.arctan(s) / np.pi")
+    yield Case("another S-shaped curve", np.array([-1.0, 0.25, 2.0]), other)
+
+
 def _forward(rng: Generator, solved: Any) -> Iterator[Case]:
     tanh, linear = Code("np.tanh"), Code("lambda s: s")
     layers = [
@@ -56,7 +63,7 @@ LESSON = Lesson(
     (
         Exercise("dense_forward", 1, _dense),
         Exercise("sigmoid", 1, _scores),
-        Exercise("tanh_from_sigmoid", 1, _scores, ("sigmoid",)),
+        Exercise("tanh_from_sigmoid", 1, _scores_and_curve, ("sigmoid",)),
         Exercise("relu", 1, _scores),
         Exercise("mlp_forward", 3, _forward, ("dense_forward",)),
         Exercise("count_parameters", 1, _sizes),

@@ -24,6 +24,8 @@ def names_read(node: ast.AST, annotations: bool = False) -> set[str]:
     """The outer names that `node` reads, now or when a function that it defines is called."""
     if isinstance(node, ast.Name):
         return {node.id} if isinstance(node.ctx, ast.Load) else set()
+    if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+        return {node.target.id} | names_read(node.value, annotations)
 
     def read_by(nodes: list[ast.AST]) -> set[str]:
         return set().union(*(names_read(each, annotations) for each in nodes))
@@ -33,7 +35,7 @@ def names_read(node: ast.AST, annotations: bool = False) -> set[str]:
     if isinstance(node, _FUNCTIONS):
         body: list[ast.AST] = [*node.body] if isinstance(node.body, list) else [node.body]
         local = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-        local = local.union(*map(names_bound, body)) - _declared_global(node)
+        local = local.union(*map(names_bound, body)) - _declared_global(body)
         return (read_by(body) - local) | read_by(children[:1] + children[1 + len(body) :])
     if isinstance(node, _COMPREHENSIONS):
         local = set().union(*(names_bound(each.target) for each in node.generators))
@@ -41,25 +43,35 @@ def names_read(node: ast.AST, annotations: bool = False) -> set[str]:
     return read_by(children)
 
 
-def names_changed(node: ast.AST) -> set[str]:
-    """The names whose objects `node` may alter: `a[0] = 1`, `a.b = 1`, `a.append(1)`, `global a`."""
-    changed = _declared_global(node)
-    for each in ast.walk(node):
-        if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call):
-            target = each.value.func if isinstance(each.value.func, ast.Attribute) else None
-        else:
-            stored = isinstance(getattr(each, "ctx", None), ast.Store)
-            target = each if stored and isinstance(each, ast.Attribute | ast.Subscript) else None  # type: ignore[assignment]
-        root: ast.AST | None = target
-        while isinstance(root, ast.Attribute | ast.Subscript):
-            root = root.value
-        if isinstance(root, ast.Name):
-            changed.add(root.id)
-    return changed
+def names_changed(nodes: list[ast.AST], outer: set[str]) -> tuple[set[str], set[str]]:
+    """Among all the nodes of a statement that reads the names `outer`, two sets of names.
+
+    It assigns into the first (`a[0] = 1`, `a.b = 1`, `global a`). It calls something on the second
+    for the effect alone (`a.append(1)`, `fill(a)`), which may or may not change them.
+    """
+    assigned: set[str] = set()
+    touched: set[str] = set()
+    for node in nodes:
+        match node:
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                assigned |= _root(node) & outer
+            case ast.Global(names):
+                assigned.update(names)
+            case ast.Expr(ast.Call(function, args)):
+                targets = [function, *args] if isinstance(function, ast.Attribute) else args
+                touched.update(*(_root(target) & outer for target in targets))
+    return assigned, touched
 
 
-def _declared_global(node: ast.AST) -> set[str]:
-    return {name for each in ast.walk(node) if isinstance(each, ast.Global) for name in each.names}
+def _root(node: ast.AST) -> set[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
+
+
+def _declared_global(nodes: list[ast.AST]) -> set[str]:
+    scope = (each for node in nodes for each in _same_scope(node))
+    return {name for each in scope if isinstance(each, ast.Global) for name in each.names}
 
 
 def _same_scope(node: ast.AST) -> Iterator[ast.AST]:

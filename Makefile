@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo start test test-install lint
+
+demo: .venv/installed
+	$(BIN)/nncourse demo
+
+start: .venv/installed
+	$(BIN)/nncourse start
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n auto -m "not install"
+
+test-install: .venv/installed-dev
+	$(BIN)/python -m pytest -q -n auto -m install tests/install
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[dev]"
+	touch $@ .venv/installed

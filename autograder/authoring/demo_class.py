@@ -1,0 +1,99 @@
+"""Makes up a class: its Canvas download and its grade sheet. No real student is in it."""
+
+import csv
+import io
+import random
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from autograder.authoring.variants import answer_cell, as_bytes, hand_in
+from autograder.files import write_atomically
+from autograder.mistakes import Right, Wrong, answer_source, known_answers
+from course.errors import UserError
+from course.exercise import Lesson
+from course.lessons import find_lesson
+
+_CLASS_SIZE = 32
+_FIRST_ID = 70401
+_COMMON = {
+    "dense_backward": "bias-gradient-averaged",
+    "backprop_step": "updated-before-propagating",
+}
+
+
+def write_demo_class(folder: Path) -> tuple[Path, Path]:
+    """Returns the zip and the sheet. The last student on the sheet hands nothing in."""
+    download, sheet = folder / "submissions.zip", folder / "canvas.csv"
+    if folder.exists() and any(folder.iterdir()) and not _is_demo_sheet(sheet):
+        raise UserError(f"{folder} holds other files. Choose another folder with --out.")
+    lesson = find_lesson("03_backprop")
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
+        for number, content in enumerate(_hand_ins(lesson), 1):
+            late = "LATE_" if number % 11 == 0 else ""
+            ids = f"{_FIRST_ID + number}_{9910000 + number}"
+            files.writestr(
+                f"studentdemo{_letters(number).lower()}_{late}{ids}_{lesson.name}.ipynb", content
+            )
+    write_atomically(sheet, _sheet())
+    write_atomically(download, archive.getvalue())
+    return download, sheet
+
+
+def _hand_ins(lesson: Lesson) -> list[bytes]:
+    rng, answers = random.Random(3), known_answers(lesson)
+    wrong = [(name, a) for name, known in answers.items() for a in known if isinstance(a, Wrong)]
+    right = {name: a for name, known in answers.items() for a in known if isinstance(a, Right)}
+    rng.shuffle(wrong)
+    plans: list[dict[str, Wrong | Right]] = [{} for _ in range(22)]
+    for position, (name, mistake) in enumerate(wrong):  # every mistake is made at least once
+        plan = next(p for p in plans[position % 22 :] + plans if name not in p)
+        plan[name] = mistake
+    for name, mistake in (pair for pair in wrong if _COMMON.get(pair[0]) == pair[1].name):
+        for plan in rng.sample(plans, 7):
+            plan.setdefault(name, mistake)
+    plans += [{}, dict(right), dict(rng.sample(sorted(right.items()), 3))]
+    notebooks = [hand_in(lesson, {n: answer_source(n, a) for n, a in p.items()}) for p in plans]
+    notebooks += [hand_in(lesson, dict.fromkeys(lesson.exercise_names[done:])) for done in (0, 5)]
+    files = [as_bytes(each) for each in [*notebooks, *_accidents(lesson)]]
+    files.append(files[0][:5000])
+    rng.shuffle(files)
+    return files
+
+
+def _accidents(lesson: Lesson) -> list[dict[str, Any]]:
+    mangled, mistyped, endless = (hand_in(lesson) for _ in range(3))
+    mangled["metadata"] = {}
+    for cell in mangled["cells"]:
+        cell["metadata"] = {}
+    leftovers = "!pip install torch\nfrom google.colab import drive\ndrive.mount('/content/drive')"
+    mangled["cells"].insert(1, {"cell_type": "code", "source": leftovers})
+    answer_cell(mistyped, "tanh_backward")["source"] += ")"
+    answer_cell(endless, "mlp_backward")["source"] = (
+        "def mlp_backward(outputs, layers, backwards, grad_y):\n"
+        "    i = len(layers) - 1\n"
+        "    while i >= 0:\n"
+        "        grad_s = backwards[i](outputs[i + 1], grad_y)"
+    )
+    return [mangled, mistyped, endless]
+
+
+def _sheet() -> str:
+    text = io.StringIO()
+    rows = csv.writer(text)
+    rows.writerow(["Student", "ID", "Section", "Perceptron (48210)", "Backprop (48211)"])
+    rows.writerow(["    Points Possible", "", "", "20.00", "20.00"])
+    for number in range(1, _CLASS_SIZE + 1):
+        rows.writerow(
+            [f"Student, Demo {_letters(number)}", _FIRST_ID + number, "DEMO", "20.00", ""]
+        )
+    return text.getvalue()
+
+
+def _is_demo_sheet(path: Path) -> bool:
+    return path.is_file() and path.read_bytes() == _sheet().encode()
+
+
+def _letters(number: int) -> str:
+    return "".join(chr(ord("A") + digit) for digit in divmod(number - 1, 26))

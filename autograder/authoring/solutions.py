@@ -1,0 +1,27 @@
+"""Writes solved notebooks, never over anyone's work."""
+
+from pathlib import Path
+
+from autograder.authoring.execution import execute
+from autograder.authoring.notebooks import notebook_text, solved_version
+from autograder.files import write_atomically
+from course.errors import UserError
+from course.exercise import Lesson
+from course.loading.document import UnreadableError, read_document
+
+
+def write_solution(lesson: Lesson, folder: Path, run: bool = False) -> Path:
+    path, notebook = folder / f"{lesson.name}.ipynb", solved_version(lesson)
+    if path.exists() and _sources(path) != [cell.source for cell in notebook.cells]:
+        raise UserError(
+            f"{path} exists and is not this solution. Move it, or choose another folder."
+        )
+    write_atomically(path, notebook_text(execute(notebook) if run else notebook))
+    return path
+
+
+def _sources(path: Path) -> list[str]:
+    try:
+        return [cell.source for cell in read_document(path.read_bytes()).cells]
+    except UnreadableError:
+        return []

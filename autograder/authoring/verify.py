@@ -1,0 +1,112 @@
+"""Proves that a lesson grades correctly, by grading notebooks whose marks are known."""
+
+import ast
+import re
+import time
+from collections.abc import Iterator
+
+from autograder.answers import solved_namespace
+from autograder.authoring.build import outdated_files
+from autograder.authoring.release import bundle_files
+from autograder.authoring.trials import passes_examples, passes_hidden_checks
+from autograder.authoring.variants import as_bytes, hand_in
+from autograder.grading.grader import Grader
+from autograder.grading.hidden_checks import checks_file
+from autograder.grading.results import Submission
+from autograder.mistakes import Right, Wrong, answer_source, known_answers
+from autograder.reference import body_start, definition
+from course.exercise import Lesson
+from course.notebook import judge
+from course.running.process import Limits
+
+_MIN_MISTAKES = 3
+_BUDGET_FACTOR = 20
+_SHORTEST_TELLING_BODY = 24  # characters; `y_hat - y` turns up innocently
+
+
+def verify(lesson: Lesson, grader: Grader) -> Iterator[str]:
+    """Each way in which the lesson falls short. Nothing, if it is sound."""
+    if outdated := outdated_files(lesson):
+        yield f"{', '.join(path.name for path in outdated)} out of date: run `nncourse build`."
+        return
+    solved = grader.grade(as_bytes(hand_in(lesson)))
+    if solved.lesson != lesson.name or solved.score != lesson.points or solved.notes:
+        yield f"The solved notebook does not get full marks, or has notes. {_account(solved)}"
+        return
+    blank = grader.grade(as_bytes(hand_in(lesson, dict.fromkeys(lesson.exercise_names))))
+    if (
+        blank.lesson != lesson.name
+        or blank.score != 0
+        or any(each.attempted for each in blank.exercises)
+    ):
+        yield f"The untouched notebook does not score 0. {_account(blank)}"
+    for name in lesson.exercise_names:
+        yield from (f"{name}: {problem}" for problem in _exercise_problems(lesson, name, grader))
+    yield from leaks(lesson, bundle_files([lesson]))
+
+
+def leaks(lesson: Lesson, files: dict[str, bytes]) -> Iterator[str]:
+    """Solutions, hidden checks and mark schemes that are among these files."""
+    checks = ast.parse(checks_file(lesson).read_text(encoding="utf-8"))
+    tests = [node.name for node in ast.walk(checks) if isinstance(node, ast.FunctionDef)]
+    secrets = {f"def {name}(": "a hidden check" for name in tests if name.startswith("test")}
+    secrets |= dict.fromkeys(["BEGIN SOLUTION", "Model answer", "Mark scheme"], "a model answer")
+    for name in lesson.exercise_names:
+        source = definition(name).source
+        body = "\n".join(source.split("\n")[body_start(ast.parse(source).body[0]) :])
+        if len(_squeezed(body)) >= _SHORTEST_TELLING_BODY:
+            secrets[body] = f"the solution to {name}"
+    for path, content in files.items():
+        text = _squeezed(content.decode("utf-8", errors="replace"))
+        yield from (
+            f"{path} holds {what}." for key, what in secrets.items() if _squeezed(key) in text
+        )
+
+
+def _squeezed(text: str) -> str:
+    """Without layout, quoting or `return`, so that code reads the same in a module and in JSON."""
+    return re.sub(r"""\\n|[\s\\"',]|return""", "", text)
+
+
+def _exercise_problems(lesson: Lesson, name: str, grader: Grader) -> Iterator[str]:
+    answers = known_answers(lesson).get(name, [])
+    if len({each.name for each in answers if isinstance(each, Wrong)}) < _MIN_MISTAKES:
+        yield f"it needs {_MIN_MISTAKES} named mistakes."
+    if not any(isinstance(each, Right) for each in answers):
+        yield "it needs a right answer in another style."
+    namespace, start = solved_namespace(lesson, {}), time.process_time()
+    passes_examples(lesson, name, namespace)
+    passes_hidden_checks(lesson, name, namespace, grader.settings.seed)
+    if (seconds := time.process_time() - start) * _BUDGET_FACTOR > Limits().seconds:
+        yield f"its cases take {seconds:.2f} s, over 1/{_BUDGET_FACTOR} of a student's budget."
+    for answer in answers:
+        yield from _answer_problems(lesson, name, answer, grader)
+
+
+def _answer_problems(
+    lesson: Lesson, name: str, answer: Wrong | Right, grader: Grader
+) -> Iterator[str]:
+    source = answer_source(name, answer)
+    graded = grader.grade(as_bytes(hand_in(lesson, {name: source})))
+    verdict = judge(name, solved_namespace(lesson, {name: source}), seconds=1)
+    lost = [each for each in graded.exercises if each.score < each.max_score]
+    if isinstance(answer, Right):
+        if graded.score != lesson.points:
+            yield f"a right answer loses marks. {_account(graded)}"
+        if not verdict.passed:
+            yield f"a right answer fails the self-check. {verdict.message}"
+        return
+    if [each.name for each in lost] != [name]:
+        yield f"{answer.name} should lose marks here and nowhere else. {_account(graded)}"
+    elif lost[0].mistake != answer.name:
+        yield f"the grader takes {answer.name} for {lost[0].mistake}. {lost[0].message}"
+    if verdict.mistake != answer.name:
+        yield f"the self-check takes {answer.name} for {verdict.mistake} ({verdict.state})."
+
+
+def _account(submission: Submission) -> str:
+    lost = [f"{e.name}: {e.message}" for e in submission.exercises if e.score < e.max_score]
+    outcome = (
+        f"It is {submission.status} as {submission.lesson}, with a score of {submission.score}."
+    )
+    return " ".join([outcome, *submission.notes, *lost])

@@ -1,0 +1,88 @@
+"""The fixtures of the hidden checks, and `pytest autograder/checks --notebook FILE`."""
+
+import hashlib
+from collections.abc import Generator, Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from autograder.grading.hidden_checks import SEED, STUDENT, exercise_of
+from autograder.grading.seed import choose_seed
+from autograder.grading.student import Student
+from autograder.sandbox.launcher import Sandbox
+from autograder.sandbox.self_test import require_confinement
+from course.errors import UserError
+from course.judging.error_patterns import describe_error
+from course.judging.example import show_example
+from course.loading.program import Program, load_program
+from course.running.process import Limits
+from course.running.session import Session
+from course.stored import load_stored
+
+_PROGRAM = pytest.StashKey[Program]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--notebook", type=Path, help="the hand-in to check")
+    parser.addoption("--results", type=Path, help="use the seed of this results or course folder")
+    parser.addoption("--unconfined", action="store_true", help="do not confine the hand-in's code")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "exercise(name): the exercise whose points a test shares")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if SEED in config.stash:  # the grader is in charge
+        return
+    if (path := config.getoption("notebook")) is None:
+        raise pytest.UsageError("Name the hand-in to check: --notebook FILE")
+    try:
+        program = config.stash[_PROGRAM] = load_program(path.read_bytes())
+        config.stash[SEED] = choose_seed(config.getoption("results"))
+    except (UserError, OSError) as error:
+        raise pytest.UsageError(f"{path}: {error}") from None
+    items[:] = [item for item in items if exercise_of(item) in program.lesson.exercise_names]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Function,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    student = item.funcargs.get("student") if report.failed else None
+    if isinstance(student, Student) and student.trials:
+        trial, lesson = student.trials[-1], item.config.stash[_PROGRAM].lesson
+        text = show_example(trial, load_stored(lesson.name).exercises[exercise_of(item)].parameters)
+        if trial.outcome.error:
+            text += f"\n{describe_error(trial.outcome) or trial.outcome.error}"
+        if trial.outcome.changed:
+            text += "\nThe function changed an argument."
+        report.sections.append(("the case that failed", text))
+    return report
+
+
+@pytest.fixture
+def rng(request: pytest.FixtureRequest) -> np.random.Generator:
+    """Different for each test and each course, and the same for every student."""
+    name = f"{request.config.stash[SEED]}/{exercise_of(request.node)}/{request.node.name}"
+    return np.random.default_rng(int.from_bytes(hashlib.sha256(name.encode()).digest()))
+
+
+@pytest.fixture
+def student(request: pytest.FixtureRequest) -> Iterator[Student]:
+    if STUDENT in request.config.stash:
+        yield request.config.stash[STUDENT]
+        return
+    session, name = request.getfixturevalue("_session"), exercise_of(request.node)
+    with session.worker() as worker:
+        yield Student(session.program.lesson.exercise(name), partial(worker.call, name))
+
+
+@pytest.fixture(scope="session")
+def _session(pytestconfig: pytest.Config) -> Iterator[Session]:
+    with Sandbox("none" if pytestconfig.getoption("unconfined") else "best") as sandbox:
+        require_confinement(sandbox)
+        yield Session(pytestconfig.stash[_PROGRAM], sandbox, Limits())

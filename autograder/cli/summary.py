@@ -1,0 +1,68 @@
+"""What `grade` prints when it has finished."""
+
+from collections import Counter
+from pathlib import Path
+from statistics import mean
+
+from autograder.cli.options import say
+from autograder.grading.results import Submission
+from autograder.grading.run import Run
+from course.text import counted
+
+_MAX_LISTED = 20
+
+
+def print_summary(run: Run, out: Path) -> None:
+    submissions = run.results.submissions
+    statuses = Counter(each.status for each in submissions)
+    say(", ".join(f"{count:,} {status}" for status, count in statuses.most_common()) + ".")
+    if run.previous is not None or run.graded_afresh == 0:
+        say(f"{counted(run.graded_afresh, 'file')} needed grading; the rest were unchanged.")
+    for lesson in dict.fromkeys(each.lesson for each in submissions if each.status == "graded"):
+        _print_lesson([each for each in submissions if each.lesson == lesson])
+    _print_list("Changed marks", _changes(run))
+    flagged = [each for each in submissions if each.status != "graded" or each.needs_review]
+    _print_list(
+        "For a person to look at",
+        [f"{each.student} ({each.status}): {' '.join(each.notes)[:160]}" for each in flagged],
+    )
+    _print_list("Not graded", [f"{each.file}: {each.reason}" for each in run.results.unplaced])
+    if run.results.confinement == "none":
+        say("Students' code was NOT confined: it ran with time limits only.")
+    say(f"Class report: {out / 'report.html'}")
+    say(f"Marks:        {out / 'grades.csv'}")
+    say(f"Feedback:     {out / 'feedback'}")
+
+
+def _print_lesson(submissions: list[Submission]) -> None:
+    graded = [each for each in submissions if each.status == "graded"]
+    average = mean(each.score or 0 for each in graded)
+    say(
+        f"{graded[0].lesson}: mean {average:.1f} of {graded[0].max_score:g} ({len(graded):,} graded)"
+    )
+    mistakes = Counter((e.name, e.mistake) for each in graded for e in each.exercises if e.mistake)
+    for (exercise, mistake), count in mistakes.most_common(3):
+        say(f"  {count:,} × {mistake} in {exercise}")
+
+
+def _changes(run: Run) -> list[str]:
+    def mark(submission: Submission) -> str:
+        return submission.status if submission.score is None else f"{submission.score:g}"
+
+    earlier = run.previous.submissions if run.previous else []
+    before = {(each.student, each.lesson): mark(each) for each in earlier}
+    return [
+        f"{each.student}, {each.lesson}: {before[each.student, each.lesson]} -> {mark(each)}"
+        for each in run.results.submissions
+        if before.get((each.student, each.lesson), mark(each)) != mark(each)
+    ]
+
+
+def _print_list(title: str, lines: list[str]) -> None:
+    shown = lines if title == "Changed marks" else lines[:_MAX_LISTED]  # the report has the others
+    if lines:
+        say(f"{title}:")
+    for line in shown:
+        say(f"  {line}")
+    if len(lines) > len(shown):
+        say(f"  and {len(lines) - len(shown):,} more, in the class report")

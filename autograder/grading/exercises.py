@@ -1,0 +1,125 @@
+"""Marks the exercises of one loaded notebook, with follow-through credit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from autograder.answers import known_outcomes
+from autograder.grading.hidden_checks import run_checks
+from autograder.grading.results import ExerciseResult
+from autograder.grading.student import Student
+from autograder.reference import definition
+from course.judging.compare import Trial, same_outcome
+from course.judging.inspection import Facts
+from course.judging.outcome import CRASH
+from course.judging.verdict import Verdict, diagnose
+from course.loading.statements import parse_cell
+from course.running.self_check import (
+    broken_foundations,
+    failed_definition,
+    restored_given_message,
+    verdict_without_calling,
+)
+from course.running.session import Session
+from course.stored import KnownMistake, load_stored
+from course.text import quoted
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """One run of an answer through the public cases and the hidden checks."""
+
+    share: float
+    public: list[Trial]
+    hidden: list[Trial]
+    facts: Facts
+    stopped: str | None
+
+    @property
+    def raised(self) -> bool:
+        return any(trial.outcome.error for trial in self.public)
+
+
+def mark_exercises(session: Session, seed: str) -> list[ExerciseResult]:
+    results: list[ExerciseResult] = []
+    for exercise in session.program.lesson.exercises:
+        failed = [result.name for result in results if result.score < result.max_score]
+        share, verdict = _mark(session, exercise.name, failed, seed)
+        results.append(
+            ExerciseResult(
+                exercise.name,
+                round(share * exercise.points, 2),
+                float(exercise.points),
+                verdict.mistake,
+                verdict.message,
+                verdict.example,
+                attempted=verdict.state != "not attempted",
+            )
+        )
+    return results
+
+
+def _mark(session: Session, name: str, failed: list[str], seed: str) -> tuple[float, Verdict]:
+    if verdict := verdict_without_calling(session, name):
+        return 0, verdict
+    own = _attempt(session, name, seed)
+    if own.stopped == CRASH:  # it may have been killed from outside; a real crash will recur
+        own = _attempt(session, name, seed)
+    if own.share == 1:
+        return 1, Verdict(name, "passed")
+
+    best, aside = own, ""
+    broken, edited = broken_foundations(session, name, failed), session.program.edited_given
+    if broken:
+        retry = _attempt(session, name, seed, substituted=failed)
+        # A tie goes to the retry, whose fault is this exercise's own, unless the swap broke it.
+        if (retry.share, not retry.raised) >= (own.share, not own.raised):
+            best, aside = retry, f"Marked with a right {quoted(broken)} in place of yours."
+    if edited and best.share < 1:
+        retry = _attempt(session, name, seed, edited, failed if broken else [])
+        if retry.share > best.share:
+            best, aside = retry, f"{aside} {restored_given_message(edited)}".strip()
+    if best.share == 1:
+        return 1, Verdict(name, "passed", aside)
+    if verdict := failed_definition(session, name):
+        return best.share, verdict
+    verdict = _explain(session, name, replace(best, facts=own.facts), quote=best is own)
+    return best.share, replace(verdict, message=f"{verdict.message} {aside}".strip())
+
+
+def _attempt(
+    session: Session,
+    name: str,
+    seed: str,
+    restored: Sequence[str] = (),
+    substituted: Sequence[str] = (),
+) -> _Attempt:
+    lesson = session.program.lesson
+    exercise, stored = lesson.exercise(name), load_stored(lesson.name).exercises[name]
+    substitutes = [parse_cell(definition(each).source).statements[0] for each in substituted]
+    with session.worker(restored, substitutes) as worker:
+        # The public cases come first: what they show cannot depend on any hidden input.
+        public = worker.try_examples(exercise, stored)
+        student = Student(exercise, partial(worker.call, name))
+        passes = [False] if worker.stopped else run_checks(lesson, name, student, seed)
+        if all(passes) and not all(trial.passed for trial in public):
+            passes.append(False)
+        stopped = worker.stopped
+        share = 0.0 if stopped else sum(passes) / len(passes)
+        facts = Facts() if share == 1 else worker.facts(name)
+    return _Attempt(share, public, student.trials, facts, stopped)
+
+
+def _explain(session: Session, name: str, attempt: _Attempt, quote: bool) -> Verdict:
+    lesson = session.program.lesson
+    exercise = lesson.exercise(name)
+
+    def matches_on_hidden_cases(mistake: KnownMistake) -> bool:
+        cases = [trial.case.args for trial in attempt.hidden]
+        pairs = zip(attempt.hidden, known_outcomes(exercise, mistake.variant, cases), strict=False)
+        return all(same_outcome(exercise, trial.outcome, outcome) for trial, outcome in pairs)
+
+    stored = load_stored(lesson.name).exercises[name]
+    return diagnose(
+        stored, attempt.public, attempt.facts, attempt.hidden, matches_on_hidden_cases, quote
+    )

@@ -1,0 +1,87 @@
+"""From the bytes of one hand-in to its verdict."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from autograder.grading.exercises import mark_exercises
+from autograder.grading.results import Submission, WrittenAnswer
+from autograder.sandbox.launcher import Mode, Sandbox
+from autograder.sandbox.self_test import require_confinement
+from course.loading.document import UnreadableError
+from course.loading.program import Program, load_program
+from course.running.process import Limits
+from course.running.session import Session
+from course.stored import load_stored
+from course.text import printable
+
+_MAX_NOTES = 30
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that a mark depends on, besides the hand-in and the checks."""
+
+    seed: str
+    limits: Limits = Limits()
+    mode: Mode = "best"
+
+
+class Grader:
+    """Grades hand-ins one after another, in one thread. Use it as a context manager."""
+
+    def __init__(self, settings: Settings, secrets: Iterable[Path] = ()) -> None:
+        self.settings = settings
+        self.sandbox = Sandbox(settings.mode)
+        try:
+            require_confinement(self.sandbox, secrets)
+        except BaseException:
+            self.close()
+            raise
+
+    def grade(self, content: bytes, student: str = "", file: str | None = None) -> Submission:
+        """Never raises: a failure of ours is a `grader_error`."""
+        lesson = None
+        try:
+            program = load_program(content)
+            lesson = program.lesson.name
+            return self._mark(program, Submission(student, file, lesson, "graded"))
+        except UnreadableError as error:
+            return Submission(student, file, lesson, "unreadable", notes=[printable(str(error))])
+        except Exception as error:
+            return grader_error(error, student, file, lesson)
+
+    def close(self) -> None:
+        self.sandbox.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _mark(self, program: Program, submission: Submission) -> Submission:
+        session = Session(program, self.sandbox, self.settings.limits)
+        submission.exercises = mark_exercises(session, self.settings.seed)
+        submission.score = round(float(sum(each.score for each in submission.exercises)), 2)
+        submission.max_score = program.lesson.points
+        notes = list(dict.fromkeys(session.notes()))
+        if len(notes) > _MAX_NOTES:
+            notes[_MAX_NOTES:] = [f"There are {len(notes) - _MAX_NOTES} more notes like these."]
+        submission.notes = [printable(note) for note in notes]
+        submission.needs_review = program.needs_review
+        submission.written = [
+            WrittenAnswer(question.name, question.points, program.written[question.name])
+            for question in load_stored(program.lesson.name).questions
+        ]
+        return submission
+
+
+def grader_error(
+    error: BaseException, student: str = "", file: str | None = None, lesson: str | None = None
+) -> Submission:
+    note = printable(
+        f"The grader failed, so no mark is given. {type(error).__name__}: {error}", 600
+    )
+    return Submission(student, file, lesson, "grader_error", notes=[note], needs_review=True)

@@ -1,0 +1,133 @@
+"""Reads the cells out of a notebook or a `.py` export. Asks far less of a file than nbformat."""
+
+import codecs
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from course.errors import UserError
+from course.loading.syntax import is_python
+
+MAX_CODE = 1_000_000  # characters in one hand-in; a solved lesson has about 15,000
+
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF file",
+    b"PK\x03\x04": "a zip archive or an office document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich text document",
+}
+_CELL_MARKER = re.compile(r"^# ?(?:In ?\[[^\]\n]{0,12}\]:?|%%(?: [^\n]*)?) *$", re.MULTILINE)
+_COLAB_COMMENT = re.compile(r"^# Commented out IPython magic.*\n((?:#.*\n?)+)", re.MULTILINE)
+
+
+class UnreadableError(UserError):
+    """The file cannot be graded at all. That is never a zero."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    number: int  # counted from 1, text cells included
+    is_code: bool
+    source: str
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    cells: list[Cell]
+    lesson_hint: str = ""
+    is_script: bool = False
+
+
+def read_document(content: bytes) -> Document:
+    for signature, kind in _OTHER_FORMATS.items():
+        if content.startswith(signature):
+            raise UnreadableError(f"The file is {kind}, not a notebook.")
+    text = _decode(content)
+    start = text[:4096].lstrip()
+    if not text.strip():
+        raise UnreadableError("The file is empty.")
+    if start.startswith("<"):
+        raise UnreadableError("The file is an HTML page, not a notebook.")
+    if "\0" in start:
+        raise UnreadableError("The file holds binary data, not a notebook.")
+    return _notebook(text) if start.startswith(("{", "[")) else _script(_plain_lines(text))
+
+
+def uncommented(text: str) -> str:
+    return re.sub(r"^# ?", "", text, flags=re.MULTILINE)
+
+
+def _decode(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+
+def _notebook(text: str) -> Document:
+    try:
+        notebook = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = "holds a git merge conflict" if "\n<<<<<<< " in text else "is cut short or damaged"
+        raise UnreadableError(f"The notebook {cause}: {error}.") from None
+    cells = _get(notebook, "cells") or _get(notebook, "worksheets", 0, "cells")  # format 4 or 3
+    if not isinstance(cells, list):
+        raise UnreadableError("The file is JSON, but it has no cells.")
+    return Document(
+        [_cell(number, cell) for number, cell in enumerate(cells, 1)],
+        _text(_get(notebook, "metadata", "nncourse", "lesson")),
+    )
+
+
+def _cell(number: int, cell: Any) -> Cell:
+    source = _plain_lines(_text(_get(cell, "source") or _get(cell, "input")))
+    grade_id = _text(_get(cell, "metadata", "nbgrader", "grade_id"))
+    return Cell(number, _get(cell, "cell_type") == "code", source, grade_id)
+
+
+def _script(text: str) -> Document:
+    if len(text) > MAX_CODE:
+        raise UnreadableError(f"The file is not a notebook, and has over {MAX_CODE:,} characters.")
+    text = _COLAB_COMMENT.sub(lambda found: f"# %%\n{uncommented(found[1])}\n# %%\n", text)
+    sources = [part for chunk in _CELL_MARKER.split(text) for part in _split_if_broken(chunk)]
+    cells = [Cell(number, True, source) for number, source in enumerate(sources, 1)]
+    return Document(cells, is_script=True)
+
+
+def _split_if_broken(source: str) -> list[str]:
+    """An export may not say where its cells ended; one bad line must not take them all down."""
+    if is_python(source):
+        return [source]
+    parts = re.split(r"(?<=\n\n)(?=\S)", source)
+    cells = parts[:1]
+    for part in parts[1:]:
+        inside_string = len(cells[-1]) < 20_000 and cells[-1].count('"""') % 2 == 1
+        if inside_string or part.startswith(("else", "elif", "except", "finally")):
+            cells[-1] += part
+        else:
+            cells.append(part)
+    return cells
+
+
+def _get(value: Any, *path: str | int) -> Any:
+    try:
+        for key in path:
+            value = value[key]
+    except (LookupError, TypeError):
+        return None
+    return value
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return "".join(line for line in value if isinstance(line, str))
+    return value if isinstance(value, str) else ""
+
+
+def _plain_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")

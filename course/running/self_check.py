@@ -1,0 +1,69 @@
+"""What can be said about an exercise from a loaded notebook and the public cases alone."""
+
+from collections.abc import Sequence
+
+from course.judging.verdict import Verdict, diagnose, not_attempted, waiting
+from course.running.session import Session
+from course.stored import load_stored
+from course.text import quoted
+
+
+def verdict_without_calling(session: Session, name: str) -> Verdict | None:
+    """The verdict on an exercise that has no answer to call, or else None."""
+    program = session.program
+    if not program.is_untouched(name):
+        return None
+    if name in program.lost:
+        mistake, message = program.lost[name]
+        return Verdict(name, "failed", message, mistake)
+    if any(name in step.statement.binds for step in program.steps):
+        return not_attempted(name)
+    return Verdict(name, "not attempted", f"The notebook does not define `{name}`.")
+
+
+def failed_definition(session: Session, name: str) -> Verdict | None:
+    """The verdict on an exercise whose last definition could not be run, or else None."""
+    last = [step for step in session.program.steps if name in step.statement.binds][-1]
+    if cause := session.problems().get(last):
+        message = f"The statement that defines it cannot be run (cell {last.cell}). {cause}"
+        return Verdict(name, "failed", message, "definition-fails")
+    return None
+
+
+def broken_foundations(session: Session, name: str, failed: Sequence[str]) -> list[str]:
+    """The earlier exercises, among those that failed, that this one may be using."""
+    lesson = session.program.lesson
+    used = session.program.names_behind(name).union(lesson.foundations(name))
+    return [each for each in failed if each in used]
+
+
+def check_session(session: Session) -> list[Verdict]:
+    verdicts: list[Verdict] = []
+    for name in session.program.lesson.exercise_names:
+        failed = [verdict.exercise for verdict in verdicts if not verdict.passed]
+        verdicts.append(verdict_without_calling(session, name) or _check(session, name, failed))
+    return verdicts
+
+
+def _check(session: Session, name: str, failed: list[str]) -> Verdict:
+    verdict = _try_examples(session, name)
+    if verdict.state != "failed":
+        return verdict
+    if (edited := session.program.edited_given) and _try_examples(session, name, edited).passed:
+        return Verdict(name, "passed", restored_given_message(edited))
+    broken = broken_foundations(session, name, failed)
+    return failed_definition(session, name) or (waiting(name, broken) if broken else verdict)
+
+
+def restored_given_message(names: list[str]) -> str:
+    return f"Checked with the given {quoted(names)}, since it fails with the notebook's own."
+
+
+def _try_examples(session: Session, name: str, restored: Sequence[str] = ()) -> Verdict:
+    lesson = session.program.lesson
+    stored = load_stored(lesson.name).exercises[name]
+    with session.worker(restored) as worker:
+        trials = worker.try_examples(lesson.exercise(name), stored)
+        if all(trial.passed for trial in trials):
+            return Verdict(name, "passed")
+        return diagnose(stored, trials, worker.facts(name))

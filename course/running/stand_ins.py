@@ -1,0 +1,146 @@
+"""Makes a worker a harmless place for what students leave in their code: plots, logs, pauses.
+
+None of this is a guard. It keeps right answers from failing; confinement does the guarding.
+"""
+
+import builtins
+import dis
+import io
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+import numpy as np
+
+from course import data
+from course.packages import INERT, OutsidePackageError, is_allowed
+
+real_open = open
+
+_LONGEST_SKIPPED_PAUSE = 5.0
+_PROGRESS_BARS = ("tqdm", "tqdm_notebook", "track")
+
+
+class Inert:
+    """Accepts whatever is done to it and does nothing. Progress bars still yield their items."""
+
+    def __init__(self, name: str = "", items: Any = ()) -> None:
+        self._name, self._items = name, items
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            return [] if name == "__all__" else object.__getattribute__(self, name)
+        return data if (self._name, name) == ("course", "data") else Inert(name)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        if self._name in ("trange", "tnrange"):
+            return Inert(items=range(*args))
+        if self._name in _PROGRESS_BARS:
+            return Inert(items=args[0] if args else kwargs.get("iterable", ()))
+        passes_through = len(args) == 1 and (self._name == "ic" or callable(args[0]))
+        return args[0] if passes_through else Inert()
+
+    def __iter__(self) -> Iterator[Any]:
+        # `figure, (left, right) = plt.subplots(1, 2)` needs as many items as it has names.
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        unpacking = operation == dis.opmap["UNPACK_SEQUENCE"]
+        return iter([Inert()] * count if unpacking else self._items)
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __format__(self, spec: str) -> str:
+        return ""
+
+    def _absorb(self, *args: Any) -> "Inert":
+        return self
+
+    __getitem__ = __setitem__ = __enter__ = __exit__ = _absorb
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _absorb
+
+
+class Unavailable:
+    """A package that answers may not use. Importing it is fine; using it is the error."""
+
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def __getattr__(self, name: str) -> Any:
+        return [] if name == "__all__" else self
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise OutsidePackageError(self._package)
+
+    __call__ = __getitem__ = __float__ = __array__ = __iter__ = __neg__ = __pow__ = _refuse
+    __add__ = __radd__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _refuse
+
+
+class _NoOtherPackages:
+    """Stops `importlib` from finding what `import` would not."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any = None, target: Any = None) -> None:
+        if not is_allowed(name) and not name.startswith("_sysconfigdata"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def notebook_builtins() -> dict[str, Any]:
+    """The built-in names that a notebook's code sees."""
+    from_ipython = {name: Inert() for name in ("display", "get_ipython", "breakpoint", "help")}
+    return {
+        **vars(builtins),
+        **from_ipython,
+        "__import__": _import,
+        "input": lambda *prompt: "",
+        "exit": sys.exit,
+        "quit": sys.exit,
+    }
+
+
+def install() -> None:
+    """Change this process for good, so call it in a worker only."""
+    real_sleep = time.sleep
+
+    def open_without_writing(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
+        if not set(mode) & set("wax+"):
+            return real_open(file, mode, *args, **kwargs)
+        return io.BytesIO() if "b" in mode else io.StringIO()
+
+    def sleep(seconds: float) -> None:
+        if seconds > _LONGEST_SKIPPED_PAUSE:
+            real_sleep(seconds)
+
+    replacements = [
+        (builtins, "open", open_without_writing),
+        (io, "open", open_without_writing),
+        (time, "sleep", sleep),
+        *((np, name, Inert()) for name in ("save", "savez", "savez_compressed", "savetxt")),
+    ]
+    for module, name, replacement in replacements:
+        setattr(module, name, replacement)
+    sys.meta_path.insert(0, _NoOtherPackages)
+
+
+def _import(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> Any:
+    package = name.partition(".")[0]
+    if name == "course.data" and fromlist:
+        return data
+    if name == "pylab" and fromlist == ("*",):
+        return np
+    if package in INERT:
+        return Inert(name if fromlist else package)
+    if is_allowed(name):
+        return builtins.__import__(name, globals, locals, fromlist, level)
+    if _has_fallback(sys._getframe(1)):
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+    return Unavailable(package)
+
+
+def _has_fallback(frame: Any) -> bool:
+    """Whether the import that `frame` is running stands in a `try` block."""
+    entries = dis.Bytecode(frame.f_code).exception_entries  # type: ignore[attr-defined]
+    return any(each.start <= frame.f_lasti < each.end and not each.lasti for each in entries)
