@@ -98,11 +98,10 @@ def random_code(k: int, bits: int, rng: np.random.Generator) -> Array:
     Returns:
         Zeros and ones, as integers, (k, bits).
     """
-    columns: list[Array] = []
-    while len(columns) < bits:
-        tosses = rng.integers(2, size=(bits, k))
-        columns.extend(tosses[tosses.min(axis=1) < tosses.max(axis=1)])
-    return np.array(columns[:bits]).T
+    code = rng.integers(2, size=(k, bits))
+    while (constant := np.all(code == code[0], axis=0)).any():
+        code[:, constant] = rng.integers(2, size=(k, constant.sum()))
+    return code
 
 
 def per_bit_outputs(X: Array, labels: Array, code: Array, learn: Learner, X_new: Array) -> Array:
