@@ -88,7 +88,7 @@ def components_within(X: Array, basis: Array) -> Array:
     Args:
         X: examples, (n, d), not necessarily centred.
         basis: independent columns, (d, k), of any lengths and at any angles to each other.
-            They may span any subspace, not only the principal one.
+            They may span any subspace, not only the principal one. k is at least 2.
 
     Returns:
         Perpendicular unit columns in that subspace, (d, k). Along the first, X varies as much

@@ -74,7 +74,7 @@ def rnn_backward(
         X: inputs, (T, n, d).
         h0: the states before the first step, (n, units).
         H: what rnn_forward returned, (T, n, units).
-        W_x: weights from inputs to units, (d, units).
+        W_x: weights from inputs to units, (d, units). An answer need not use them.
         W_h: recurrent weights, (units, units).
         grad_H: (T, n, units). grad_H[t] is the gradient that reaches H[t] directly, from the
             prediction made at that step. It leaves out what H[t] does to later states.
@@ -82,7 +82,8 @@ def rnn_backward(
     Returns:
         dC/dW_x, dC/dW_h and dC/db, of shapes (d, units), (units, units) and (units,).
     """
-    grad_W_x, grad_W_h, grad_b = np.zeros(W_x.shape), np.zeros(W_h.shape), np.zeros(len(W_h))
+    d, units = X.shape[2], H.shape[2]
+    grad_W_x, grad_W_h, grad_b = np.zeros((d, units)), np.zeros((units, units)), np.zeros(units)
     carried = np.zeros(h0.shape)  # nothing comes after the last step
     for t in reversed(range(len(X))):
         h_old = H[t - 1] if t > 0 else h0

@@ -1,0 +1,298 @@
+"""Known answers to lesson 13."""
+
+from autograder.mistakes import Answers, Right, Wrong
+
+_NOT_CENTRED = "You measure spread about the origin, not about the mean."
+_PICK = "vectors[:, ::-1][:, :k]"
+_TAIL = "variances[k:]"
+_ONE_BASIS = "You make one basis orthonormal but not the other."
+_COSINES = "np.linalg.svd(Q_A.T @ Q_B, compute_uv=False)"
+_LINE = "np.linspace(first, last, n_points)"
+
+ANSWERS: Answers = {
+    "project_and_rebuild": [
+        Wrong(
+            "mean-ignored",
+            "Your flat passes through the origin, not through `mean`.",
+            {"(X - mean)": "X", "mean + ": ""},
+        ),
+        Wrong(
+            "not-centred",
+            "Your codes measure from the origin, not from `mean`.",
+            {"(X - mean)": "X"},
+        ),
+        Wrong(
+            "mean-not-restored",
+            "You take the mean away to encode, but do not put it back to rebuild.",
+            {"mean + ": ""},
+        ),
+        Wrong(
+            "mean-recomputed",
+            "You use the mean of `X`, not the `mean` that you are given.",
+            {"- mean": "- X.mean(axis=0)", "mean + ": "X.mean(axis=0) + "},
+        ),
+        Wrong(
+            "mean-subtracted-twice",
+            "You take the mean away again when you rebuild.",
+            {"mean + ": "-mean + "},
+        ),
+        Right("""
+            Z = np.column_stack([(X - mean) @ u for u in directions.T])
+            return [Z, (X - mean) @ (directions @ directions.T) + mean]
+        """),
+    ],
+    "pca": [
+        Wrong("not-centred", _NOT_CENTRED, {"X - mean": "X"}),
+        Wrong(
+            "smallest-variances",
+            "You keep the directions of least variance.",
+            {_PICK: "vectors[:, :k]"},
+        ),
+        Wrong(
+            "components-by-rising-variance",
+            "You keep the right directions, but in order of rising variance.",
+            {_PICK: "vectors[:, -k:]"},
+        ),
+        Wrong(
+            "entries-reversed",
+            "You reverse the entries within each eigenvector, not the order of the eigenvectors.",
+            {_PICK: "vectors[::-1][:, :k]"},
+        ),
+        Wrong(
+            "standardised",
+            "You scale every input to the same variance first, which changes the components.",
+            {"X - mean": "(X - mean) / X.std(axis=0)"},
+        ),
+        Wrong(
+            "mean-of-everything",
+            "You take one mean over all the entries, but each input has its own.",
+            {"axis=0": ""},
+        ),
+        Wrong(
+            "components-not-unit",
+            "Your components are scaled by their variances; they should have length 1.",
+            {"_, vectors": "values, vectors", "vectors[:, ::-1]": "(vectors * values)[:, ::-1]"},
+        ),
+        Right("return X.mean(0), -np.linalg.svd(X - X.mean(0))[2][:k].T"),
+        Right("""
+            values, vectors = np.linalg.eig(np.cov(X, rowvar=False))
+            return np.mean(X, axis=0), vectors[:, np.argsort(-values)[:k]]
+        """),
+    ],
+    "error_floors": [
+        Wrong("half-lost", "Your errors lack the criterion's factor ½.", {"0.5 * ": ""}),
+        Wrong(
+            "variance-kept",
+            "You add up the variance that a code keeps, not the variance that it loses.",
+            {_TAIL: "variances[:k]"},
+        ),
+        Wrong(
+            "variances-squared",
+            "You square the variances, but a variance is already a mean of squares.",
+            {_TAIL: f"{_TAIL} ** 2"},
+        ),
+        Wrong(
+            "smallest-variances",
+            "Your codes keep the directions of least variance and lose the greatest.",
+            {_TAIL: "variances[::-1][k:]"},
+        ),
+        Wrong("full-code-left-out", "You lack the last entry, for k = d.", {" + 1": ""}),
+        Wrong(
+            "empty-code-left-out", "You lack the first entry, for k = 0.", {"range(": "range(1, "}
+        ),
+        Wrong(
+            "one-direction-lost",
+            "You count only the next direction's variance, but all the later ones are lost too.",
+            {_TAIL: "variances[k : k + 1]"},
+        ),
+        Right("return (variances.sum() - np.cumsum([0, *variances])) / 2"),
+    ],
+    "linear_autoencoder_gradients": [
+        Wrong(
+            "gradient-reversed",
+            "Your gradients have the wrong sign: they should say how to make C larger.",
+            {"codes @ W_dec - X": "X - codes @ W_dec"},
+        ),
+        Wrong(
+            "gradients-averaged",
+            "You divide by the number of examples; the criterion is a sum.",
+            {"codes @ W_dec - X": "(codes @ W_dec - X) / len(X)"},
+        ),
+        Wrong(
+            "target-left-out",
+            "You pass back the reconstruction itself, not its difference from the target.",
+            {" - X": ""},
+        ),
+        Wrong(
+            "back-through-encoder",
+            "Your gradient reaches the code through W_enc, but it comes back through the decoder.",
+            {"W_dec.T": "W_enc"},
+        ),
+        Wrong(
+            "weights-tied",
+            "You decode with the transpose of W_enc, but the decoder has weights of its own.",
+            {"codes @ W_dec": "codes @ W_enc.T", "W_dec.T": "W_enc"},
+        ),
+        Wrong(
+            "centred-again",
+            "You centre `X`, which should be used as it is.",
+            {"codes = X": "X = X - X.mean(axis=0)\n    codes = X"},
+        ),
+        Right("""
+            G = X.T @ X @ (W_enc @ W_dec - np.eye(X.shape[1]))
+            return G @ W_dec.T, W_enc.T @ G
+        """),
+    ],
+    "principal_angles": [
+        Wrong("radians", "Your angles are in radians, not degrees.", {"np.degrees": ""}),
+        Wrong(
+            "cosines-returned",
+            "You return the cosines, not the angles.",
+            {"np.degrees(np.arccos(np.minimum(cosines, 1)))": "cosines"},
+        ),
+        Wrong(
+            "bases-not-orthonormal",
+            "You use the columns as they come, so their lengths and slant affect your angles.",
+            {"Q_A.T @ Q_B": "A.T @ B"},
+        ),
+        Wrong(
+            "columns-only-normalised",
+            "You make the columns of unit length, but not perpendicular to each other.",
+            {"Q_A.T @ Q_B": "(A / np.linalg.norm(A, axis=0)).T @ (B / np.linalg.norm(B, axis=0))"},
+        ),
+        Wrong("one-basis-not-orthonormal", _ONE_BASIS, {"@ Q_B": "@ B"}),
+        Wrong("one-basis-not-orthonormal", _ONE_BASIS, {"Q_A.T": "A.T"}),
+        Wrong(
+            "columns-paired",
+            "You compare the bases column by column, but the closest directions may be mixtures.",
+            {_COSINES: "-np.sort(-abs(np.diag(Q_A.T @ Q_B)))"},
+        ),
+        Wrong(
+            "product-over-columns",
+            "Your product is (d, d), so you get d angles; the table of cosines is (k, k).",
+            {"Q_A.T @ Q_B": "Q_A @ Q_B.T"},
+        ),
+        Right("""
+            U, V = (np.linalg.svd(M, full_matrices=False)[0] for M in (A, B))
+            sines = np.linalg.svd(V - U @ U.T @ V)[1]
+            return sorted(np.arcsin(sines.clip(0, 1)) * 180 / np.pi)
+        """),
+        Right({"np.minimum(cosines, 1)": "np.clip(cosines, -1, 1)", "Q_A.T @ Q_B": "Q_B.T @ Q_A"}),
+    ],
+    "components_within": [
+        Wrong(
+            "subspace-ignored",
+            "You return the principal components of `X`, which need not lie in the subspace.",
+            "return pca(X, basis.shape[1])[1]",
+        ),
+        Wrong(
+            "not-rotated",
+            "Your columns are an orthonormal basis, but are not turned to follow the data.",
+            {"Q @ rotation": "Q"},
+        ),
+        Wrong(
+            "not-rotated",
+            "You sort an orthonormal basis by variance, but do not turn it to follow the data.",
+            {"Q @ rotation": "Q[:, np.argsort(-(X @ Q).var(axis=0))]"},
+        ),
+        Wrong(
+            "basis-not-orthonormal",
+            "You take coordinates along the columns as they come, which distorts the variances.",
+            {"Q, _ = np.linalg.qr(basis)": "Q = basis"},
+        ),
+        Wrong(
+            "basis-not-orthonormal",
+            "You take coordinates along columns that are not perpendicular, which distorts the "
+            "variances.",
+            {"Q, _ = np.linalg.qr(basis)": "Q = basis / np.linalg.norm(basis, axis=0)"},
+        ),
+        Wrong(
+            "basis-not-orthonormal",
+            "You take coordinates along the columns as they come, which distorts the variances; "
+            "making the result of unit length does not undo that.",
+            """
+            U = basis @ pca(X @ basis, basis.shape[1])[1]
+            return U / np.linalg.norm(U, axis=0)
+            """,
+        ),
+        Wrong(
+            "left-in-coordinates",
+            "Your directions have k entries: they are still in the subspace's own coordinates.",
+            {"Q @ rotation": "rotation"},
+        ),
+        Wrong(
+            "not-centred",
+            _NOT_CENTRED,
+            {"_, rotation = pca(X @ Q, Q.shape[1])": "rotation = np.linalg.svd(X @ Q)[2].T"},
+        ),
+        Wrong(
+            "components-by-rising-variance",
+            "You find the right directions, but in order of rising variance.",
+            {"Q @ rotation": "Q @ rotation[:, ::-1]"},
+        ),
+        Right("return pca(X @ basis @ np.linalg.pinv(basis), basis.shape[1])[1]"),
+        Right("""
+            Q = np.linalg.svd(basis, full_matrices=False)[0]
+            codes, _ = project_and_rebuild(X, X.mean(axis=0), Q)
+            return -Q @ np.linalg.eigh(codes.T @ codes)[1][:, ::-1]
+        """),
+    ],
+    "code_walk": [
+        Wrong(
+            "inputs-blended",
+            "You blend the two examples and then encode, so your codes are not evenly spaced.",
+            "return mlp_forward(np.linspace(*ends, n_points), layers, transfers)[-1]",
+        ),
+        Wrong(
+            "outputs-blended",
+            "You decode the two ends and then blend the results, not the codes.",
+            "return np.linspace(*mlp_forward(ends, layers, transfers)[-1], n_points)",
+        ),
+        Wrong(
+            "examples-blended",
+            "You blend the two examples themselves, and never use the network.",
+            "return np.linspace(*ends, n_points)",
+        ),
+        Wrong(
+            "last-end-left-out",
+            "Your walk stops one step short of the last code.",
+            {_LINE: "np.linspace(first, last, n_points, endpoint=False)"},
+        ),
+        Wrong(
+            "walk-reversed",
+            "You walk from the last code to the first.",
+            {"(first, last,": "(last, first,"},
+        ),
+        Wrong(
+            "encoder-transfers-reused",
+            "Your decoder uses the encoder's transfer functions.",
+            {"transfers[half:]": "transfers[:half]"},
+        ),
+        Wrong(
+            "codes-not-decoded",
+            "You return the codes, without decoding them.",
+            {"mlp_forward(codes, layers[half:], transfers[half:])[-1]": "codes"},
+        ),
+        Right("""
+            m = len(layers) // 2
+            a, z = mlp_forward(ends, layers, transfers)[m]
+            Y = np.array([a + i / (n_points - 1) * (z - a) for i in range(n_points)])
+            for (W, b), g in zip(layers[m:], transfers[m:]):
+                Y = g(Y @ W + b)
+            return Y
+        """),
+    ],
+}
+
+_SAME_EIGENVECTORS = "Scaling a matrix by a positive number keeps its eigenvectors and their order."
+
+EQUIVALENT = {
+    "pca": {
+        "X - mean -> mean - X": "The two signs cancel in the covariance.",
+        "centred.T @ centred / len(X) -> centred.T @ centred * len(X)": _SAME_EIGENVECTORS,
+        "centred.T @ centred / len(X) -> centred.T @ centred": _SAME_EIGENVECTORS,
+    },
+    "components_within": {
+        "Q.shape[1] -> Q.shape[0]": "Asked for more components than there are, pca returns all k.",
+    },
+}
