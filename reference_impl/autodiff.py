@@ -41,6 +41,9 @@ class Node:
         self.backward = backward
         self.name = name
 
+    def __repr__(self) -> str:
+        return f"<Node {self.name!r} of shape {self.value.shape}>"
+
 
 def tanh_node(a: Node) -> Node:
     """The tanh of each entry of a."""
