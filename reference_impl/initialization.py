@@ -7,6 +7,7 @@ import numpy as np
 
 from reference_impl.arrays import Array, Backward, Layer, Transfer
 from reference_impl.backprop import mlp_backward, squared_error_gradient
+from reference_impl.classification import one_hot
 from reference_impl.mlp import mlp_forward
 
 Initializer = Callable[[int, int, np.random.Generator], Array]  # fan_in, fan_out, rng -> W
@@ -42,7 +43,7 @@ def soft_targets(labels: Array, n_classes: int, off: float, on: float) -> Array:
     Returns:
         The targets, (n, n_classes).
     """
-    return np.where(labels[:, None] == np.arange(n_classes), on, off)
+    return off + (on - off) * one_hot(labels, n_classes)
 
 
 def variance_gains(sizes: list[int], variances: list[float]) -> tuple[float, float]:

@@ -1,0 +1,345 @@
+"""Known answers to lesson 9."""
+
+from autograder.mistakes import Answers, Right, Wrong
+
+_TEST = "reference.max(axis=0) == reference.min(axis=0)"
+_SCALE = "np.where(constant, 1, reference.std(axis=0))"
+_SHAPE = "(fan_in, fan_out)"
+_FAN_OUT = "Your scale follows the number of units, where it should follow the number of inputs."
+_NOT_UNIFORM = "Your weights are normal, but they should be uniform between two limits."
+_NORM = "np.linalg.norm"
+
+
+def _wrong_statistics(name: str, message: str, statistics: str) -> list[Wrong]:
+    """One mistake, combined with each usual way of finding the constant columns."""
+    tests = ["False", "std == 0", "std < 1e-12", "np.ptp(reference, axis=0) == 0"]
+    body = "mean, std = {}\nreturn (X - mean) / np.where({}, 1, std)"
+    return [Wrong(name, message, body.format(statistics, test)) for test in tests]
+
+
+def _norms(size: str) -> dict[str, str]:
+    """Another measure of size, written for an array {0}, in place of both norms."""
+    return {f"{_NORM}({name})": size.format(name) for name in ("grad_W", "grad_b")}
+
+
+def _bad_draws(draw: str) -> list[Wrong]:
+    """What can go wrong with any initialiser whose last line starts with `draw`."""
+    return [
+        Wrong(
+            "weights-transposed",
+            "Your result does not have the shape (fan_in, fan_out).",
+            {_SHAPE: "(fan_out, fan_in)"},
+        ),
+        Wrong(
+            "rng-ignored",
+            "Some of your randomness does not come from `rng`, so a seed cannot repeat a run.",
+            {draw: draw.replace("rng", "np.random.default_rng()")},
+        ),
+        Wrong(
+            "seed-fixed",
+            "Every call gives the same weights, as when a generator is seeded inside the function.",
+            {draw: draw.replace("rng", "np.random.default_rng(0)")},
+        ),
+        Wrong(
+            "weights-repeated",
+            "Your weights repeat the same values, but each needs a random draw of its own.",
+            {f", {_SHAPE})": f") * np.ones({_SHAPE})"},
+        ),
+    ]
+
+
+def _bad_uniform_draws() -> list[Wrong]:
+    return [
+        Wrong("one-signed", "Your weights are all positive.", {"-limit": "0"}),
+        Wrong(
+            "range-halved",
+            "Your interval is half as wide as it should be: the limit is its end, not its length.",
+            {"-limit, limit": "-limit / 2, limit / 2"},
+        ),
+        Wrong("normal-for-uniform", _NOT_UNIFORM, {"uniform(-limit": "normal(0"}),
+        Wrong(
+            "normal-for-uniform",
+            _NOT_UNIFORM,
+            {"uniform(-limit, limit": "normal(0, limit / 3**0.5"},
+        ),
+        *_bad_draws("rng.uniform"),
+    ]
+
+
+ANSWERS: Answers = {
+    "standardize": [
+        *_wrong_statistics(
+            "own-statistics",
+            "You measure X itself, but the mean and deviation must come from `reference`.",
+            "X.mean(0), X.std(0)",
+        ),
+        *_wrong_statistics(
+            "columns-pooled",
+            "You use one mean and one deviation for the whole array, not one for each column.",
+            "reference.mean(), reference.std()",
+        ),
+        *_wrong_statistics(
+            "divided-by-variance",
+            "You divide by the variance, not by the standard deviation.",
+            "reference.mean(0), reference.var(0)",
+        ),
+        *_wrong_statistics(
+            "sample-deviation",
+            "Your standard deviation divides by m - 1, where the docstring asks for m.",
+            "reference.mean(0), reference.std(0, ddof=1)",
+        ),
+        Wrong(
+            "constant-column",
+            "You divide by 0 where a column of `reference` is constant.",
+            {_SCALE: "reference.std(axis=0)"},
+        ),
+        Wrong(
+            "constant-column-magnified",
+            "You divide a constant column by a tiny number, but it should not be scaled at all.",
+            {_SCALE: "(reference.std(axis=0) + 1e-8)"},
+        ),
+        Wrong(
+            "constant-column-missed",
+            "You miss a constant column when rounding leaves its deviation just above 0.",
+            {_TEST: "reference.std(axis=0) == 0"},
+        ),
+        Wrong(
+            "constant-column-zeroed",
+            "You set a constant column to 0, but X may differ from `reference` there.",
+            {"constant, 1": "constant, np.inf"},
+        ),
+        Wrong(
+            "not-centred",
+            "You scale the columns without shifting them.",
+            {" - reference.mean(axis=0)": ""},
+        ),
+        Wrong(
+            "brackets-missing",
+            "You scale only the mean, not its difference from X.",
+            {"(X - reference.mean(axis=0))": "X - reference.mean(axis=0)"},
+        ),
+        Right("""
+            mean, std = np.mean(reference, 0), np.std(reference, 0)
+            std[np.isclose(std, 0)] = 1
+            return X / std - mean / std
+        """),
+        Right("""
+            columns = []
+            for x, r in zip(X.T, reference.T):
+                columns.append((x - r.mean()) / (r.std() + 1e-8 if len(set(r)) > 1 else 1))
+            return np.array(columns).T
+        """),
+    ],
+    "soft_targets": [
+        Wrong(
+            "on-off-swapped",
+            "You give `off` to each example's own class and `on` to the others.",
+            {"off + (on - off)": "on + (off - on)"},
+        ),
+        Wrong(
+            "off-ignored",
+            "The other classes get 0 from you, not `off`.",
+            {"off + (on - off)": "on"},
+        ),
+        Wrong(
+            "off-added-to-on",
+            "Each example's own class gets `on + off` from you, not `on`.",
+            {"(on - off)": "on"},
+        ),
+        Wrong(
+            "off-assumed",
+            "You use `1 - on` as the low target, which suits only a sigmoid.",
+            "return np.where(one_hot(labels, n_classes), on, 1 - on)",
+        ),
+        Wrong(
+            "classes-counted",
+            "You count the classes from the labels, but the last ones may not occur.",
+            {"n_classes": "labels.max() + 1"},
+        ),
+        Wrong(
+            "whole-columns-set",
+            "You set a class's whole column to `on`, not just the rows of its examples.",
+            "Y = np.full((len(labels), n_classes), off)\nY[:, labels] = on\nreturn Y",
+        ),
+        Right(
+            "return np.array([[on if c == y else off for c in range(n_classes)] for y in labels])"
+        ),
+    ],
+    "variance_gains": [
+        Wrong(
+            "backward-uses-fan-in",
+            "Your backward gain counts a unit's inputs, but gradients arrive from the other side.",
+            {"*= fan_out": "*= fan_in"},
+        ),
+        Wrong(
+            "fans-swapped",
+            "Your forward gain is the backward one, and the reverse.",
+            {"return forward, backward": "return backward, forward"},
+        ),
+        Wrong(
+            "backward-inverted",
+            "Your backward gain undoes the forward one, but backpropagation inverts nothing.",
+            {"return forward, backward": "return forward, 1 / forward"},
+        ),
+        Wrong(
+            "gains-added",
+            "You add the layers' gains, but each layer scales what the one before produced.",
+            {"1.0": "0.0", "forward *=": "forward +=", "backward *=": "backward +="},
+        ),
+        Wrong(
+            "last-layer-only",
+            "Your gains are those of the last layer alone.",
+            {"forward *=": "forward =", "backward *=": "backward ="},
+        ),
+        Wrong(
+            "variance-squared",
+            "You square the variances, as if they were standard deviations.",
+            {"fan_in * variance": "fan_in * variance**2", "out * variance": "out * variance**2"},
+        ),
+        Wrong(
+            "gains-rooted",
+            "Your gains are those of the root mean square, not of the mean square.",
+            {"return forward, backward": "return forward**0.5, backward**0.5"},
+        ),
+        Right("""
+            v = np.array(variances)
+            return [np.prod(sizes[:-1] * v), np.prod(sizes[1:] * v)]
+        """),
+    ],
+    "fan_in_uniform": [
+        Wrong("wrong-fan", _FAN_OUT, {"sqrt(fan_in)": "sqrt(fan_out)"}),
+        Wrong("root-lost", "Your limit lacks the square root.", {"np.sqrt(fan_in)": "fan_in"}),
+        Wrong(
+            "multiplied-by-fan",
+            "Your weights grow with the fan-in, but they should shrink.",
+            {"1 / ": ""},
+        ),
+        *_bad_uniform_draws(),
+        Right("return (1 - 2 * rng.random((fan_out, fan_in))).T / fan_in**0.5"),
+        Right(
+            "return np.array([rng.uniform(-1, 1, fan_out) for _ in range(fan_in)]) * fan_in**-0.5"
+        ),
+    ],
+    "gradient_norms": [
+        Wrong(
+            "root-lost",
+            "You return the sums of squares without taking their roots.",
+            _norms("np.sum({0} ** 2)"),
+        ),
+        Wrong(
+            "norm-averaged",
+            "You average the squared entries, but a norm adds them up.",
+            _norms("np.mean({0} ** 2) ** 0.5"),
+        ),
+        Wrong(
+            "absolute-values-summed",
+            "You add up absolute values, but this norm is the root of a sum of squares.",
+            _norms("np.abs({0}).sum()"),
+        ),
+        Wrong(
+            "spectral-norm",
+            "You take each matrix's largest singular value, which is what `ord=2` means for one.",
+            _norms("np.linalg.norm({0}, 2)"),
+        ),
+        Wrong(
+            "parameters-measured",
+            "You measure the weights and biases themselves, not their gradients.",
+            {"grad_W, _ in gradients": "grad_W, _ in layers", "b in gradients": "b in layers"},
+        ),
+        Wrong(
+            "gradient-averaged",
+            "You divide by the number of examples; the criterion is a sum.",
+            {"[-1], Y)": "[-1], Y) / len(X)"},
+        ),
+        Wrong(
+            "targets-ignored",
+            "You start the backward pass from the outputs, not from the criterion's gradient.",
+            {"squared_error_gradient(outputs[-1], Y)": "outputs[-1]"},
+        ),
+        Wrong(
+            "targets-for-gradient",
+            "You start the backward pass from the targets, not from the criterion's gradient.",
+            {"squared_error_gradient(outputs[-1], Y)": "Y"},
+        ),
+        Right("""
+            ys = mlp_forward(X, layers, transfers)
+            pairs = mlp_backward(ys, layers, backwards, ys[-1] - Y)
+            return np.array([[np.sqrt((g * g).sum()) for g in pair] for pair in pairs]).T
+        """),
+    ],
+    "glorot_uniform": [
+        Wrong(
+            "deviation-for-limit",
+            "Your limit is the standard deviation that you want, but a uniform's is smaller than "
+            "its limit.",
+            {"6": "2"},
+        ),
+        Wrong(
+            "gains-sum-to-one",
+            "Your two gains add up to 1, where they should average 1.",
+            {"6": "3"},
+        ),
+        Wrong(
+            "forward-gain-only",
+            "You make the forward gain 1 and leave the backward gain out.",
+            {"fan_in + fan_out": "2 * fan_in"},
+        ),
+        Wrong(
+            "variances-averaged",
+            "You average the two ideal variances, but it is the gains that should average 1.",
+            {"6 / (fan_in + fan_out)": "1.5 / fan_in + 1.5 / fan_out"},
+        ),
+        Wrong("root-lost", "Your limit lacks the square root.", {"np.sqrt": ""}),
+        Wrong(
+            "brackets-missing",
+            "You add the fan-out after dividing, so it is outside the denominator.",
+            {"(fan_in + fan_out)": "fan_in + fan_out"},
+        ),
+        *_bad_uniform_draws(),
+        Right("""
+            variance = 1 / np.mean([fan_in, fan_out])
+            centred = 0.5 - rng.random(fan_in * fan_out).reshape(-1, fan_out)
+            return centred * (12 * variance) ** 0.5
+        """),
+    ],
+    "he_normal": [
+        Wrong(
+            "rectifier-ignored",
+            "Your variance suits a linear layer: it does not make good what the ReLU removes.",
+            {"2 /": "1 /"},
+        ),
+        Wrong(
+            "halved-again",
+            "You halve the variance, which adds to the ReLU's loss and does not make it good.",
+            {"2 /": "0.5 /"},
+        ),
+        Wrong(
+            "deviation-doubled",
+            "Your variance is twice too large, as when a factor meant for it goes on the weights.",
+            {"2 /": "4 /"},
+        ),
+        Wrong(
+            "variance-for-deviation",
+            "Your standard deviation is what the variance should be.",
+            {"np.sqrt": ""},
+        ),
+        Wrong("wrong-fan", _FAN_OUT, {"2 / fan_in": "2 / fan_out"}),
+        Wrong(
+            "glorot-variance",
+            "You use Glorot's variance, which is for linear units and involves the fan-out.",
+            {"2 / fan_in": "2 / (fan_in + fan_out)"},
+        ),
+        Wrong(
+            "uniform-for-normal",
+            "Your weights are uniform, but they should be normal.",
+            "return rng.uniform(-1, 1, (fan_in, fan_out)) * np.sqrt(6 / fan_in)",
+        ),
+        Wrong(
+            "one-signed",
+            "Your weights are uniform and all positive, but they should be normal with mean 0.",
+            "return rng.random((fan_in, fan_out)) * np.sqrt(2 / fan_in)",
+        ),
+        *_bad_draws("rng.normal"),
+        Right("return -rng.standard_normal((fan_out, fan_in)).T / (fan_in / 2) ** 0.5"),
+    ],
+}
