@@ -119,10 +119,9 @@ def refit_expert(X: Array, Y: Array, weights: Array, floor: float) -> tuple[Arra
         W, (fan_in, d); b, (d,); and the best variance that is at least floor, a single number
         that all d outputs share.
     """
-    shares = weights / weights.sum()
-    inputs, root = np.column_stack([X, np.ones(len(X))]), np.sqrt(shares)[:, None]
+    inputs, root = np.column_stack([X, np.ones(len(X))]), np.sqrt(weights)[:, None]
     theta = np.linalg.lstsq(root * inputs, root * Y, rcond=None)[0]
-    variance = shares @ np.mean((Y - inputs @ theta) ** 2, axis=1)
+    variance = np.average(np.mean((Y - inputs @ theta) ** 2, axis=1), weights=weights)
     return theta[:-1], theta[-1], max(float(variance), floor)
 
 

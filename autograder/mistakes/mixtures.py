@@ -1,0 +1,441 @@
+"""Known answers to lesson 14."""
+
+from autograder.mistakes import Answers, Right, Wrong
+
+_NO_LOG_SPACE = (
+    "You take the exponential of very small or very large logs, which gives 0 or infinity "
+    "and loses the answer."
+)
+_ONE_SHIFT = (
+    "You shift the whole batch by one number, so a row far below the highest rounds to all zeros."
+)
+_GATES_IGNORED = "You leave out the gates, and judge the experts by their densities alone."
+_LOGS_MULTIPLIED = "You multiply the logs; multiplying gate by density adds them."
+_ROWS_ADD_TO_ONE = "Your gradient is right only when each row of R adds up to 1."
+_R = "weights[:, None] * responsibilities(*mixture_logs(model, X, Y))"
+
+ANSWERS: Answers = {
+    "mixture_forward": [
+        Wrong(
+            "gates-ignored",
+            "You give every expert an equal say, whatever its gate.",
+            "return outputs.mean(axis=1)",
+        ),
+        Wrong(
+            "blend-averaged",
+            "You divide by the number of experts, but the gates add up to 1 already.",
+            {"np.sum": "np.mean"},
+        ),
+        Wrong(
+            "softmax-twice",
+            "You put the gates through a softmax, but they have been through one already.",
+            {"gates[": "softmax(gates)["},
+        ),
+        Wrong(
+            "hard-choice",
+            "You take only the expert with the largest gate, instead of blending them all.",
+            "return outputs[np.arange(len(gates)), gates.argmax(axis=1)]",
+        ),
+        Wrong(
+            "summed-over-outputs",
+            "You add up each expert's outputs, instead of adding up the experts.",
+            {"axis=1": "axis=2"},
+        ),
+        Wrong(
+            "summed-over-examples",
+            "You add up the examples, instead of adding up the experts.",
+            {"axis=1": "axis=0"},
+        ),
+        Wrong(
+            "gates-misaligned",
+            "Broadcasting lines up your gates with the last two axes of `outputs`, "
+            "which are experts and outputs, not examples and experts.",
+            {"gates[:, :, None]": "gates"},
+        ),
+        Wrong(
+            "examples-crossed",
+            "Your matrix product applies every example's gates to every example's outputs.",
+            "return gates @ outputs",
+        ),
+        Right("return np.einsum('pi,pij->pj', gates, outputs)"),
+        Right("return np.array([g @ f for g, f in zip(gates, outputs)])"),
+    ],
+    "mixture_backward": [
+        Wrong(
+            "expert-gradient-ungated",
+            "You give every expert the whole gradient, however small its gate.",
+            {"gates[:, :, None] * incoming": "np.ones(outputs.shape) * incoming"},
+        ),
+        Wrong(
+            "incoming-gradient-ignored",
+            "You return the local slopes alone, without the gradient that arrives.",
+            {"grad_h[:, None, :]": "np.ones(grad_h.shape)[:, None, :]"},
+        ),
+        Wrong(
+            "incoming-gradient-ignored",
+            "Your gradient for the gates leaves out the gradient that arrives.",
+            {"outputs * incoming": "outputs"},
+        ),
+        Wrong(
+            "gate-gradient-not-summed",
+            "Your gradient for a gate has an entry for each output, but they all share that gate.",
+            {"np.sum(outputs * incoming, axis=2)": "outputs * incoming"},
+        ),
+        Wrong(
+            "gate-gradient-averaged",
+            "Your gradient for a gate averages its routes to C; the sum rule adds them.",
+            {"np.sum": "np.mean"},
+        ),
+        Wrong(
+            "gate-gradient-over-experts",
+            "Your gradient for the gates adds up over experts, not over outputs.",
+            {"axis=2": "axis=1"},
+        ),
+        Wrong(
+            "through-the-softmax",
+            "You go on back through the softmax, and return the gradient for the gater's scores.",
+            {"return ": "return softmax_backward(gates, ", "axis=2)": "axis=2))"},
+        ),
+        Wrong(
+            "gate-in-its-own-slope",
+            "Your gradient for a gate has that gate as a factor, but the blend is linear in it.",
+            {"return np.sum": "return gates * np.sum"},
+        ),
+        Right("""
+            grad_gates = np.einsum("pij,pj->pi", outputs, grad_h)
+            return [grad_gates, np.array([np.outer(g, d) for g, d in zip(gates, grad_h)])]
+        """),
+    ],
+    "gaussian_log_density": [
+        Wrong(
+            "normaliser-dropped",
+            "You leave out the factor in front of the exponential, so being unsure costs nothing.",
+            {" + np.log(2 * np.pi * variance)": ""},
+        ),
+        Wrong(
+            "normaliser-once",
+            "You count the factor in front of the exponential once, but each output has its own.",
+            {"* variance)": "* variance) / Y.shape[1]"},
+        ),
+        Wrong(
+            "root-lost",
+            "The log of the factor in front of the exponential is twice too large: it has a root.",
+            {"+ np.log": "+ 2 * np.log"},
+        ),
+        Wrong("two-pi-dropped", "You leave out the constant 2π.", {"2 * np.pi * ": ""}),
+        Wrong(
+            "variance-squared",
+            "You square the variance, as if it were a standard deviation.",
+            {"/ variance": "/ variance**2", "* variance)": "* variance**2)"},
+        ),
+        Wrong(
+            "half-lost",
+            "You divide the squared error by the variance, where the density has twice that.",
+            {"/ variance": "* 2 / variance"},
+        ),
+        Wrong(
+            "outputs-averaged",
+            "You average over the outputs; independent densities multiply, so their logs add.",
+            {"np.sum": "np.mean"},
+        ),
+        Wrong(
+            "log-taken-last",
+            "You compute the density before its log, and far from the mean it rounds to 0.",
+            {"return ": "return np.log(np.exp(", "axis=1)": "axis=1)))"},
+        ),
+        Wrong(
+            "density-not-logged",
+            "You return the density itself, not its log.",
+            {"return ": "return np.exp(", "axis=1)": "axis=1))"},
+        ),
+        Right("""
+            distances = np.linalg.norm(Y - means, axis=1)
+            height = 1 / np.sqrt(2 * np.pi * variance)
+            return Y.shape[1] * np.log(height) - distances**2 / (2 * variance)
+        """),
+    ],
+    "mixture_log_density": [
+        Wrong(
+            "not-in-log-space",
+            _NO_LOG_SPACE,
+            "return np.log(np.exp(log_gates + log_densities).sum(axis=1))",
+        ),
+        Wrong(
+            "not-in-log-space",
+            _NO_LOG_SPACE,
+            "return np.log(np.sum(np.exp(log_gates) * np.exp(log_densities), axis=1))",
+        ),
+        Wrong(
+            "one-shift-for-all",
+            _ONE_SHIFT,
+            {"joint.max(axis=1)": "np.full(len(joint), joint.max())"},
+        ),
+        Wrong(
+            "shift-ignores-gates",
+            "You shift by the largest log density, but that expert's gate may be almost 0.",
+            {"joint.max": "log_densities.max"},
+        ),
+        Wrong(
+            "shift-not-restored",
+            "You take the largest term out of each row and never put it back.",
+            {"return top + ": "return "},
+        ),
+        Wrong(
+            "best-expert-only",
+            "You keep only the largest term of the sum.",
+            "return (log_gates + log_densities).max(axis=1)",
+        ),
+        Wrong(
+            "logs-summed",
+            "You add up the experts' logs, which multiplies their terms instead of adding them.",
+            "return (log_gates + log_densities).sum(axis=1)",
+        ),
+        Wrong(
+            "logs-blended",
+            "You blend the log densities, but the log of a blend is not the blend of the logs.",
+            "return np.sum(np.exp(log_gates) * log_densities, axis=1)",
+        ),
+        Wrong("gates-ignored", _GATES_IGNORED, {"log_gates + ": ""}),
+        Wrong("logs-multiplied", _LOGS_MULTIPLIED, {"log_gates + ": "log_gates * "}),
+        Right("return np.logaddexp.reduce(log_gates + log_densities, axis=1)"),
+        Right("return (log_gates + log_densities - log_softmax(log_gates + log_densities))[:, 0]"),
+    ],
+    "responsibilities": [
+        Wrong("gates-ignored", _GATES_IGNORED, {"log_gates + ": ""}),
+        Wrong(
+            "gates-not-logged",
+            "You add the gates themselves, not their logs, to the log densities.",
+            {"log_gates": "np.exp(log_gates)"},
+        ),
+        Wrong(
+            "shared-among-examples",
+            "Your columns add up to 1: you share each expert among the examples, "
+            "instead of each example among the experts.",
+            "return softmax((log_gates + log_densities).T).T",
+        ),
+        Wrong(
+            "not-normalised",
+            "You return gate times density, without dividing by the mixture's density.",
+            {"softmax": "np.exp"},
+        ),
+        Wrong(
+            "logs-returned",
+            "You return the logs of the responsibilities.",
+            {"softmax": "log_softmax"},
+        ),
+        Wrong(
+            "not-in-log-space",
+            _NO_LOG_SPACE,
+            """
+            joint = np.exp(log_gates + log_densities)
+            return joint / joint.sum(axis=1, keepdims=True)
+            """,
+        ),
+        Wrong(
+            "one-shift-for-all",
+            _ONE_SHIFT,
+            """
+            joint = np.exp(log_gates + log_densities - np.max(log_gates + log_densities))
+            return joint / joint.sum(axis=1, keepdims=True)
+            """,
+        ),
+        Wrong("logs-multiplied", _LOGS_MULTIPLIED, {" + ": " * "}),
+        Wrong(
+            "hard-choice",
+            "You give each example wholly to its most probable expert, as k-means would.",
+            "return np.eye(log_gates.shape[1])[(log_gates + log_densities).argmax(axis=1)]",
+        ),
+        Right("""
+            total = mixture_log_density(log_gates, log_densities)
+            return np.exp(log_gates + log_densities - total[:, None])
+        """),
+    ],
+    "refit_expert": [
+        Wrong(
+            "weights-squared",
+            "Your line counts each example by the square of its weight: "
+            "scaling a row scales its error, which is then squared.",
+            {"np.sqrt(weights)": "weights"},
+        ),
+        Wrong(
+            "line-unweighted",
+            "Your line counts all the examples alike, whatever their weights.",
+            {"root * inputs, root * Y": "inputs, Y"},
+        ),
+        Wrong(
+            "weights-ignored",
+            "Your line and variance count all the examples alike, whatever their weights.",
+            {"root * inputs, root * Y": "inputs, Y", ", weights=weights": ""},
+        ),
+        Wrong(
+            "targets-not-scaled",
+            "You scale the inputs by their weights but not the targets.",
+            {"root * Y": "Y"},
+        ),
+        Wrong(
+            "variance-unweighted",
+            "Your variance counts all the examples alike, even those that belong to other experts.",
+            {", weights=weights": ""},
+        ),
+        Wrong(
+            "variance-over-n",
+            "Your variance divides by the number of examples, but this expert has only a share.",
+            {", weights=weights": " * weights"},
+        ),
+        Wrong(
+            "variance-weights-squared",
+            "Your variance multiplies each error by its weight before squaring it.",
+            {", weights=weights)": " * weights, weights=weights)"},
+        ),
+        Wrong(
+            "variance-not-divided",
+            "Your variance is a weighted sum of squared errors, not their weighted mean.",
+            {"weights=weights)": "weights=weights) * weights.sum()"},
+        ),
+        Wrong(
+            "variance-summed-over-outputs",
+            "Your variance adds up the noise of all d outputs; it is the noise of each one.",
+            {"np.mean": "np.sum"},
+        ),
+        Wrong(
+            "deviation-for-variance",
+            "You return the standard deviation, not the variance.",
+            {"float(variance)": "float(variance) ** 0.5"},
+        ),
+        Wrong(
+            "floor-ignored",
+            "Your variance can fall below the floor.",
+            {"max(float(variance), floor)": "float(variance)"},
+        ),
+        Wrong(
+            "floor-added",
+            "You add the floor to every variance, even one that is above it already.",
+            {"max(float(variance), floor)": "float(variance) + floor"},
+        ),
+        Wrong(
+            "floor-as-ceiling",
+            "You keep the variance below the floor, not above.",
+            {"max(": "min("},
+        ),
+        Right("""
+            A = np.hstack([np.ones((len(X), 1)), X])
+            theta = np.linalg.solve(A.T @ np.diag(weights) @ A, A.T @ np.diag(weights) @ Y)
+            total = np.sum(weights[:, None] * (A @ theta - Y) ** 2)
+            return theta[1:], theta[0], np.maximum(total / (Y.shape[1] * weights.sum()), floor)
+        """),
+        Right("""
+            x, y = np.average(X, 0, weights), np.average(Y, 0, weights)
+            W = np.linalg.pinv((X - x).T * weights @ (X - x)) @ ((X - x).T * weights @ (Y - y))
+            b = y - x @ W
+            return W, b, max(floor, np.average((X @ W + b - Y) ** 2, 0, weights).mean())
+        """),
+    ],
+    "gater_gradient": [
+        Wrong("rows-taken-as-whole", _ROWS_ADD_TO_ONE, "return softmax(S) - R"),
+        Wrong(
+            "rows-rescaled",
+            "You rescale each row of R to add up to 1, so a sliver of an example counts in full.",
+            "return softmax(S) - R / R.sum(axis=1, keepdims=True)",
+        ),
+        Wrong(
+            "weight-counted-twice",
+            "You multiply R by its row's total, although R has that weight in it already.",
+            "return (softmax(S) - R) * R.sum(axis=1, keepdims=True)",
+        ),
+        Wrong(
+            "own-gate-only",
+            "You let each score affect only its own gate, but it moves every gate in its row.",
+            "return R * (softmax(S) - 1)",
+        ),
+        Wrong(
+            "scores-for-gates",
+            "You use the scores where the gates belong.",
+            {"softmax(S)": "S"},
+        ),
+        Wrong(
+            "softmax-over-examples",
+            "Your softmax runs over the examples, not over the experts.",
+            {"softmax(S)": "softmax(S.T).T"},
+        ),
+        Wrong(
+            "summed-over-examples",
+            "You add up R over the examples, not over the experts.",
+            {"axis=1": "axis=0"},
+        ),
+        Wrong(
+            "stopped-at-gates",
+            "You return the gradient for the gates, not for the scores.",
+            "return -R / softmax(S)",
+        ),
+        Wrong(
+            "divided-by-gates",
+            "You divide by the gates on the way, and a gate can round to 0.",
+            "return softmax_backward(softmax(S), -R / softmax(S))",
+        ),
+        Right("return np.einsum('pi,pk->pi', np.exp(log_softmax(S)), R) - R"),
+    ],
+    "tree_em_step": [
+        Wrong(
+            "weights-not-passed-down",
+            "A mixture of yours shares out whole examples, not just the part that reached it.",
+            {"weights[:, None] * ": ""},
+        ),
+        Wrong(
+            "gater-unweighted",
+            "Your gaters learn from whole examples, even those that belong to other branches.",
+            {"(gater, X, R)": "(gater, X, responsibilities(*mixture_logs(model, X, Y)))"},
+        ),
+        Wrong(
+            "experts-unweighted",
+            "Your experts get their share of whole examples, not of what reached their mixture.",
+            {"R[:, i]": "responsibilities(*mixture_logs(model, X, Y))[:, i]"},
+        ),
+        Wrong(
+            "examples-not-shared",
+            "Each expert of a mixture gets all that reached the mixture, so they all learn alike.",
+            {"R[:, i]": "weights"},
+        ),
+        Wrong(
+            "gates-for-responsibilities",
+            "You share out the examples by the gates alone, without looking at the targets.",
+            {_R: "weights[:, None] * softmax(dense_forward(X, *gater))"},
+        ),
+        Wrong(
+            "gater-frozen",
+            "You refit the experts but not the gaters.",
+            {"refit_gater(gater, X, R)": "gater"},
+        ),
+        Wrong(
+            "responsibilities-recomputed",
+            "Your gaters learn from responsibilities that come from the refitted experts.",
+            {"return refit_g": f"model = gater, refitted\n    R = {_R}\n    return refit_g"},
+        ),
+        Wrong(
+            "not-recursive",
+            "You treat every expert as linear, but it may be a mixture, or have no weight at all.",
+            {"tree_em_step(expert, ": "refit_expert("},
+        ),
+        Wrong(
+            "empty-model-refitted",
+            "You refit a model whose weights are all 0, though it has nothing to learn from.",
+            {"not weights.any()": "False"},
+        ),
+        Wrong(
+            "any-zero-weight-stops",
+            "You leave a model as it is when any of its weights is 0, not only when all are.",
+            {"weights.any()": "weights.all()"},
+        ),
+        Right("""
+            if is_mixture(model):
+                shares = responsibilities(*mixture_logs(model, X, Y)).T * weights
+                below = [tree_em_step(m, X, Y, w, floor) for m, w in zip(model[1], shares)]
+                return [refit_gater(model[0], X, shares.T), tuple(below)]
+            return refit_expert(X, Y, weights, floor) if weights.sum() > 0 else model
+        """),
+    ],
+}
+
+EQUIVALENT = {
+    "gaussian_log_density": {"Y - means -> means - Y": "The difference is squared."},
+    "refit_expert": {"Y - inputs @ theta -> inputs @ theta - Y": "The difference is squared."},
+}
