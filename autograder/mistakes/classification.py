@@ -313,3 +313,11 @@ ANSWERS: Answers = {
         """),
     ],
 }
+
+_SIGN = "The absolute value removes the sign."
+EQUIVALENT = {
+    "nearest_target": {
+        "outputs - target_1 -> target_1 - outputs": _SIGN,
+        "outputs - target_0 -> target_0 - outputs": _SIGN,
+    }
+}

@@ -305,3 +305,19 @@ ANSWERS: Answers = {
         """),
     ],
 }
+
+_ANY_ROW = "A constant column equals any one of its entries, and there are at least two rows."
+EQUIVALENT = {
+    "code_distances": {
+        "outputs[:, None, :] - code -> code - outputs[:, None, :]": (
+            "The absolute value removes the sign."
+        )
+    },
+    "random_code": {
+        "rng.integers(2, size=(k, bits)) -> rng.integers(1, size=(k, bits))": (
+            "Every column starts constant, so the loop tosses them all."
+        ),
+        "code[0] -> code[1]": _ANY_ROW,
+        "code[0] -> code[-1]": _ANY_ROW,
+    },
+}
