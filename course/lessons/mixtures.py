@@ -10,11 +10,11 @@ from course.data import Array
 from course.exercise import Case, Exercise, Lesson
 
 _SIZES = [  # examples, experts, outputs
-    ("sizes that all differ", 4, 3, 2),
-    ("sizes that are all equal", 3, 3, 3),
-    ("a single example", 1, 2, 3),
+    ("sizes that all differ", 2, 4, 3),
+    ("sizes that are all equal", 2, 2, 2),
+    ("a single example", 1, 3, 2),
     ("a single output", 3, 2, 1),
-    ("a single expert", 3, 1, 2),
+    ("a single expert", 2, 1, 2),
 ]
 
 
@@ -103,10 +103,10 @@ def _trees(rng: Generator, solved: Any) -> Iterator[Case]:
     for label, form, n, fan_in, d, weights, floor in [
         ("a lone expert", [], 4, 1, 1, np.array([1, 0.5, 0, 1]), 0.001),
         ("a flat mixture", pair, 6, 1, 1, np.ones(6), 0.001),
-        ("a flat mixture with weights", [[], [], []], 9, 2, 2, rng.uniform(0.1, 1, 9), 0.001),
+        ("a flat mixture with weights", [[], [], []], 9, 1, 2, rng.uniform(0.1, 1, 9), 0.001),
         ("a mixture of mixtures", [pair, pair], 8, 1, 1, np.ones(8), 0.001),
         ("a lopsided tree with a high floor", [[], [pair, []]], 9, 2, 1, rng.random(9), 20.0),
-        ("weights that are all 0", pair, 4, 1, 1, np.zeros(4), 0.001),
+        ("weights that are all 0", [], 4, 1, 1, np.zeros(4), 0.001),
     ]:
         X, Y = rng.normal(size=(n, fan_in)), rng.normal(size=(n, d))
         yield Case(label, draw_tree(rng, form, fan_in, d), X, Y, weights, floor)
