@@ -121,14 +121,16 @@ def line_search(
     criterion: Callable[[Array], float], theta: Array, grad: Array, direction: Array
 ) -> Array:
     """A point near the lowest on the line from theta along direction; theta if none is lower."""
-    cost, slope = criterion(theta), float(grad @ direction)
-    if slope < 0:
-        trial = 0.3 / float(np.linalg.norm(direction))  # a modest distance for weights
-        t = parabola_minimum(cost, slope, trial, criterion(theta + trial * direction))
-        for _ in range(40):
-            if criterion(theta + t * direction) < cost:
-                return theta + t * direction
-            t /= 2  # the parabola was a poor guide so far out
+    length = np.linalg.norm(direction)
+    if length == 0:
+        return theta
+    u, trial = direction / length, 0.3  # a modest distance for weights
+    cost, slope = criterion(theta), float(grad @ u)
+    t = parabola_minimum(cost, slope, trial, criterion(theta + trial * u)) if slope < 0 else 0
+    while -np.inf < cost + t * slope < cost:  # until the fall to hope for is lost in rounding
+        if criterion(theta + t * u) < cost:
+            return theta + t * u
+        t /= 2  # the parabola was a poor guide so far out
     return theta
 
 
