@@ -99,5 +99,6 @@ def _definitions(node: ast.stmt, module: str, lines: list[str]) -> Iterable[Defi
         return
     first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
     source = "\n".join(lines[first - 1 : node.end_lineno])
-    for name in names_bound(node):
-        yield Definition(name, module, source, frozenset(names_read(node, annotations=True)), False)
+    code = compile(ast.Module([node], []), module, "exec")
+    reads = frozenset(names_read(list(ast.walk(node)), code))
+    yield from (Definition(name, module, source, reads, False) for name in names_bound(node))

@@ -5,6 +5,7 @@ import copy
 import importlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from autograder.answers import solved_namespace
 from autograder.authoring.trials import passes_examples, passes_hidden_checks
@@ -50,11 +51,12 @@ class Mutant:
     excuse: str | None  # why it is equivalent, if the lesson's author says that it is
 
 
-def try_mutants(lesson: Lesson, seed: str) -> Iterator[Mutant]:
+def try_mutants(lesson: Lesson, seed: str, every: int = 1) -> Iterator[Mutant]:
+    """Tries every mutant, or every so many."""
     module = importlib.import_module(f"autograder.mistakes.{lesson.topic}")
     for name in lesson.exercise_names:
         excuses = getattr(module, "EQUIVALENT", {}).get(name, {})
-        for description, source in mutations(definition(name).source):
+        for description, source in islice(mutations(definition(name).source), 0, None, every):
             namespace = solved_namespace(lesson, {name: source})
             yield Mutant(
                 name,

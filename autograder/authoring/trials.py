@@ -1,16 +1,15 @@
 """Tries our own answers on the hidden checks in this process, far faster than a worker can."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any
 
 from autograder.answers import solved_namespace
-from autograder.grading.hidden_checks import run_checks
-from autograder.grading.student import Student
+from autograder.grading.hidden_checks import HiddenCase, hidden_checks
 from autograder.mistakes import Right, answer_source, known_answers
-from autograder.reference import definition
 from course.exercise import Lesson
-from course.judging.outcome import TIMEOUT, run_case
+from course.judging.compare import Trial
+from course.judging.outcome import TIMEOUT, run_case, viewed
 from course.judging.time_limit import OutOfTime, run_cases_here, time_limit
 from course.judging.verdict import public_trials
 from course.stored import load_stored
@@ -20,10 +19,16 @@ def passes_hidden_checks(
     lesson: Lesson, name: str, namespace: Mapping[str, Any], seed: str, seconds: float = 30
 ) -> bool:
     exercise = lesson.exercise(name)
-    student = Student(exercise, partial(run_case, exercise, namespace))
+    cases = [each for check in hidden_checks(lesson, name, seed) for each in check]
+
+    def passes(hidden: HiddenCase) -> bool:
+        args = hidden.case.args
+        outcome = viewed(exercise, run_case(exercise, namespace, args), args)
+        return Trial(exercise, hidden.case, outcome, hidden.expected).passed
+
     try:
         with time_limit(seconds):
-            return all(run_checks(lesson, name, student, seed, stop_early=True))
+            return all(map(passes, cases))
     except OutOfTime:
         return False
 
@@ -38,25 +43,23 @@ def passes_examples(
 
 def seed_problems(lesson: Lesson, seeds: int) -> Iterator[str]:
     """Where, over many course seeds, a right answer fails or a wrong one passes."""
+    answers = list(_answers_to_sweep(lesson))
+    wrongly_judged = defaultdict(list)
+    for seed in (f"sweep-{number}" for number in range(seeds)):
+        for name, label, namespace, is_right in answers:
+            if passes_hidden_checks(lesson, name, namespace, seed) != is_right:
+                wrongly_judged[f"{name}: {label} {'fails' if is_right else 'passes'}"].append(seed)
+    for problem, bad in wrongly_judged.items():
+        yield f"{problem} under {len(bad)} of {seeds} seeds, such as {bad[0]}."
+
+
+def _answers_to_sweep(lesson: Lesson) -> Iterator[tuple[str, str, dict[str, Any], bool]]:
     for name in lesson.exercise_names:
-        stored = load_stored(lesson.name).exercises[name]
-        endless = {each.variant for each in stored.mistakes if each.outcomes[-1].error == TIMEOUT}
-        trials = [("the reference", definition(name).source, True)] + [
-            (
-                getattr(answer, "name", f"right answer {i}"),
-                answer_source(name, answer),
-                isinstance(answer, Right),
-            )
-            for i, answer in enumerate(known_answers(lesson)[name])
-            if i not in endless  # it never gets past the public cases, whatever the seed
-        ]
-        for label, source, is_right in trials:
-            namespace = solved_namespace(lesson, {name: source})
-            bad = [
-                seed
-                for seed in range(seeds)
-                if passes_hidden_checks(lesson, name, namespace, f"sweep-{seed}") != is_right
-            ]
-            if bad:
-                verb = "fails" if is_right else "passes"
-                yield f"{name}: {label} {verb} under {len(bad)} of {seeds} seeds, such as sweep-{bad[0]}."
+        mistakes = load_stored(lesson.name).exercises[name].mistakes
+        # These never get past the public cases, whatever the seed.
+        endless = {each.variant for each in mistakes if each.outcomes[-1].error == TIMEOUT}
+        for i, answer in enumerate(known_answers(lesson)[name]):
+            if i not in endless:
+                namespace = solved_namespace(lesson, {name: answer_source(name, answer)})
+                label = getattr(answer, "name", f"right answer {i}")
+                yield name, label, namespace, isinstance(answer, Right)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from autograder.grading.hidden_checks import SEED, STUDENT, exercise_of
+from autograder.grading.hidden_checks import RECORDER, SEED, Recorder, exercise_of
 from autograder.grading.seed import choose_seed
 from autograder.grading.student import Student
 from autograder.sandbox.launcher import Sandbox
@@ -72,13 +72,14 @@ def rng(request: pytest.FixtureRequest) -> np.random.Generator:
 
 
 @pytest.fixture
-def student(request: pytest.FixtureRequest) -> Iterator[Student]:
-    if STUDENT in request.config.stash:
-        yield request.config.stash[STUDENT]
+def student(request: pytest.FixtureRequest) -> Iterator[Student | Recorder]:
+    if RECORDER in request.config.stash:
+        yield request.config.stash[RECORDER]
         return
     session, name = request.getfixturevalue("_session"), exercise_of(request.node)
     with session.worker() as worker:
-        yield Student(session.program.lesson.exercise(name), partial(worker.call, name))
+        exercise = session.program.lesson.exercise(name)
+        yield Student(exercise, partial(worker.call, exercise))
 
 
 @pytest.fixture(scope="session")

@@ -18,4 +18,4 @@ Unconfined = Annotated[
 
 
 def say(line: str) -> None:
-    print(printable(line), flush=True)
+    print("\n" * line.startswith("\n") + printable(line.removeprefix("\n")), flush=True)

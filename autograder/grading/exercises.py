@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache
+from itertools import chain
 
 from autograder.answers import known_outcomes
-from autograder.grading.hidden_checks import run_checks
+from autograder.grading.hidden_checks import hidden_checks
 from autograder.grading.results import ExerciseResult
-from autograder.grading.student import Student
 from autograder.reference import definition
+from course.exercise import Case
 from course.judging.compare import Trial, same_outcome
 from course.judging.inspection import Facts
-from course.judging.outcome import CRASH
+from course.judging.outcome import CRASH, Outcome
 from course.judging.verdict import Verdict, diagnose
+from course.lessons import lesson_of
 from course.loading.statements import parse_cell
 from course.running.self_check import (
     broken_foundations,
@@ -42,9 +44,13 @@ class _Attempt:
 
 def mark_exercises(session: Session, seed: str) -> list[ExerciseResult]:
     results: list[ExerciseResult] = []
-    for exercise in session.program.lesson.exercises:
+    lesson = session.program.lesson
+    passing = session.passing_at_once(lambda name: chain(*hidden_checks(lesson, name, seed)))
+    for exercise in lesson.exercises:
         failed = [result.name for result in results if result.score < result.max_score]
-        share, verdict = _mark(session, exercise.name, failed, seed)
+        share, verdict = 1.0, Verdict(exercise.name, "passed")
+        if exercise.name not in passing:
+            share, verdict = _mark(session, exercise.name, failed, seed)
         results.append(
             ExerciseResult(
                 exercise.name,
@@ -100,14 +106,19 @@ def _attempt(
     with session.worker(restored, substitutes) as worker:
         # The public cases come first: what they show cannot depend on any hidden input.
         public = worker.try_examples(exercise, stored)
-        student = Student(exercise, partial(worker.call, name))
-        passes = [False] if worker.stopped else run_checks(lesson, name, student, seed)
+        reached_hidden = not worker.stopped
+        checks = [
+            [worker.try_case(exercise, *each) for each in check]
+            for check in hidden_checks(lesson, name, seed)
+        ]
+        passes = [all(trial.passed for trial in check) for check in checks]
         if all(passes) and not all(trial.passed for trial in public):
             passes.append(False)
         stopped = worker.stopped
         share = 0.0 if stopped else sum(passes) / len(passes)
         facts = Facts() if share == 1 else worker.facts(name)
-    return _Attempt(share, public, student.trials, facts, stopped)
+    hidden = [trial for check in checks for trial in check if reached_hidden]
+    return _Attempt(share, public, hidden, facts, stopped)
 
 
 def _explain(session: Session, name: str, attempt: _Attempt, quote: bool) -> Verdict:
@@ -115,11 +126,16 @@ def _explain(session: Session, name: str, attempt: _Attempt, quote: bool) -> Ver
     exercise = lesson.exercise(name)
 
     def matches_on_hidden_cases(mistake: KnownMistake) -> bool:
-        cases = [trial.case.args for trial in attempt.hidden]
-        pairs = zip(attempt.hidden, known_outcomes(exercise, mistake.variant, cases), strict=False)
+        cases = tuple(trial.case for trial in attempt.hidden)
+        pairs = zip(attempt.hidden, _outcomes_of(name, mistake.variant, cases), strict=False)
         return all(same_outcome(exercise, trial.outcome, outcome) for trial, outcome in pairs)
 
     stored = load_stored(lesson.name).exercises[name]
     return diagnose(
         stored, attempt.public, attempt.facts, attempt.hidden, matches_on_hidden_cases, quote
     )
+
+
+@lru_cache(maxsize=256)
+def _outcomes_of(name: str, variant: int, cases: tuple[Case, ...]) -> list[Outcome]:
+    return known_outcomes(lesson_of(name).exercise(name), variant, [case.args for case in cases])

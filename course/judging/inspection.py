@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from course.loading.names import nested_code
 from course.packages import is_allowed
 
 
@@ -21,6 +22,7 @@ class Facts:
     constants: list[str] = field(default_factory=list)  # notebook values that may be meant
     packages: list[str] = field(default_factory=list)  # ones that answers may not use
     calls: list[str] = field(default_factory=list)  # the notebook's functions that it reaches
+    undefined: list[str] = field(default_factory=list)  # built-ins, and names that are not set
     ignored: list[int] = field(default_factory=list)  # positions of parameters it never reads
 
 
@@ -32,10 +34,14 @@ def inspect_function(name: str, namespace: Mapping[str, Any]) -> Facts:
             instructions = list(dis.get_instructions(code))
             facts.packages.extend(_packages_imported_and_used(instructions))
             for read in (each.argval for each in instructions if each.opname == "LOAD_GLOBAL"):
-                if read in namespace and read not in seen:
-                    seen.add(read)
+                if read in seen:
+                    continue
+                seen.add(read)
+                if read in namespace:
                     pending.append(read)
                     _classify(read, namespace[read], facts)
+                else:
+                    facts.undefined.append(read)
     return facts
 
 
@@ -56,8 +62,8 @@ def _classify(name: str, value: Any, facts: Facts) -> None:
         facts.calls.append(name)
     elif isinstance(value, np.ndarray | np.random.Generator | int | list | tuple | float | dict):
         named_as_constant = name.isupper() and len(name) > 2
-        tiny = isinstance(value, float) and abs(value) < 1e-5
-        meant = named_as_constant or tiny or isinstance(value, bool | dict)
+        # Such a value is suspect only if it stands in for an argument that goes unread.
+        meant = (named_as_constant or isinstance(value, float | bool | dict)) and not facts.ignored
         (facts.constants if meant else facts.variables).append(name)
 
 
@@ -94,10 +100,6 @@ def _names(instruction: dis.Instruction) -> tuple[str, ...]:
 def _code_objects(value: Any, namespace: Mapping[str, Any]) -> Iterator[CodeType]:
     members = vars(value).values() if isinstance(value, type) else [value]
     functions = [inspect.unwrap(each) for each in members if isinstance(each, FunctionType)]
-    pending = [
-        each.__code__ for each in functions if getattr(each, "__globals__", None) is namespace
-    ]
-    while pending:
-        code = pending.pop()
-        pending.extend(each for each in code.co_consts if isinstance(each, CodeType))
-        yield code
+    for function in functions:
+        if getattr(function, "__globals__", None) is namespace:
+            yield from nested_code(function.__code__)

@@ -100,7 +100,7 @@ def diagnose(
     facts = replace(facts, ignored=facts.ignored if stored.reads_all_parameters else [])
     evidence = Evidence([*public, *hidden], stored.parameters, facts)
     known = (each for each in stored.mistakes if _behaves_like(each, public) and confirm(each))
-    mistake = None if facts.variables else next(known, None)
+    mistake = next(known, None)
     finding = Finding(mistake.name, mistake.message) if mistake else _general_finding(evidence)
 
     failed = [trial for trial in public if not trial.passed]
@@ -109,8 +109,9 @@ def diagnose(
         sentences += [finding.detail, _scope(failed, public)]
     elif not failed:
         sentences.append("It passes the examples in the notebook but not other inputs like them.")
-    if facts.constants and finding.mistake is None:
-        sentences.append(f"It takes {quoted(facts.constants)} from the notebook: is that meant?")
+    borrowed = facts.variables + facts.constants
+    if borrowed and finding.mistake != "reads-notebook-global":
+        sentences.append(f"It takes {quoted(borrowed)} from the notebook: is that meant?")
     sentences.append(f"Reread “{stored.section}”.")
     example = show_example(failed[0], stored.parameters) if failed and quote else ""
     return Verdict(name, "failed", " ".join(filter(None, sentences)), finding.mistake, example)

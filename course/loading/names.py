@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from types import CodeType
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -20,27 +21,24 @@ def names_bound(node: ast.AST) -> set[str]:
     return bound
 
 
-def names_read(node: ast.AST, annotations: bool = False) -> set[str]:
-    """The outer names that `node` reads, now or when a function that it defines is called."""
-    if isinstance(node, ast.Name):
-        return {node.id} if isinstance(node.ctx, ast.Load) else set()
-    if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
-        return {node.target.id} | names_read(node.value, annotations)
+def names_read(nodes: list[ast.AST], code: CodeType) -> set[str]:
+    """The outer names that a statement reads, now or when a function that it defines is called.
 
-    def read_by(nodes: list[ast.AST]) -> set[str]:
-        return set().union(*(names_read(each, annotations) for each in nodes))
+    The compiler's names leave out local variables, and the nodes' leave out attributes.
+    """
+    updated = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    loaded = [
+        node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    ]
+    compiled = {name for each in nested_code(code) for name in each.co_names}
+    return compiled.intersection(node.id for node in loaded + updated if isinstance(node, ast.Name))
 
-    skipped = () if annotations else (getattr(node, "annotation", 0), getattr(node, "returns", 0))
-    children = [child for child in ast.iter_child_nodes(node) if child not in skipped]
-    if isinstance(node, _FUNCTIONS):
-        body: list[ast.AST] = [*node.body] if isinstance(node.body, list) else [node.body]
-        local = {each.arg for each in ast.walk(node.args) if isinstance(each, ast.arg)}
-        local = local.union(*map(names_bound, body)) - _declared_global(body)
-        return (read_by(body) - local) | read_by(children[:1] + children[1 + len(body) :])
-    if isinstance(node, _COMPREHENSIONS):
-        local = set().union(*(names_bound(each.target) for each in node.generators))
-        return (read_by(children) - local) | read_by([node.generators[0].iter])
-    return read_by(children)
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    pending = [code]
+    while pending:
+        yield (current := pending.pop())
+        pending += [each for each in current.co_consts if isinstance(each, CodeType)]
 
 
 def names_changed(nodes: list[ast.AST], outer: set[str]) -> tuple[set[str], set[str]]:
@@ -67,11 +65,6 @@ def _root(node: ast.AST) -> set[str]:
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return {node.id} if isinstance(node, ast.Name) else set()
-
-
-def _declared_global(nodes: list[ast.AST]) -> set[str]:
-    scope = (each for node in nodes for each in _same_scope(node))
-    return {name for each in scope if isinstance(each, ast.Global) for name in each.names}
 
 
 def _same_scope(node: ast.AST) -> Iterator[ast.AST]:

@@ -7,7 +7,7 @@ from functools import cache
 from course.exercise import Lesson
 from course.loading.document import MAX_CODE, Cell, Document, UnreadableError, read_document
 from course.loading.identify import identify
-from course.loading.slicing import Dependencies
+from course.loading.slicing import DYNAMIC, Dependencies
 from course.loading.statements import Statement, parse_cell
 from course.loading.syntax import is_python, translation_work
 from course.loading.written import written_answer
@@ -42,8 +42,14 @@ class Program:
         statements = [*given_statements(self.lesson.name), *(step.statement for step in self.steps)]
         return Dependencies(statements).of([name])[1]
 
+    def definitions_of(self, name: str) -> list[Step]:
+        def defines(each: Statement) -> bool:
+            return name in each.binds or bool(each.reads & DYNAMIC) and name in each.key
+
+        return [step for step in self.steps if defines(step.statement)]
+
     def is_untouched(self, name: str) -> bool:
-        return all(step.statement.is_stub for step in self.steps if name in step.statement.binds)
+        return all(step.statement.is_stub for step in self.definitions_of(name))
 
     @property
     def edited_given(self) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from course.loading.statements import Statement
 
 # With these a statement can define anything without naming it.
-_DYNAMIC = frozenset({"exec", "eval", "globals", "locals", "vars", "setattr"})
+DYNAMIC = frozenset({"exec", "eval", "globals", "locals", "vars", "setattr"})
 
 
 class Dependencies:
@@ -25,7 +25,7 @@ class Dependencies:
             changed = each.assigns_into | (each.may_change & data)
             for index, names in [
                 (self._binders, each.binds),
-                (self._changers, changed | ({"*"} if each.reads & _DYNAMIC else set())),
+                (self._changers, changed | ({"*"} if each.reads & DYNAMIC else set())),
                 (self._readers, each.reads),
             ]:
                 for name in names:
@@ -38,7 +38,7 @@ class Dependencies:
         while pending:
             name = pending.pop()
             # What looks names up by string may use any definition.
-            binders = self._definitions() if name in _DYNAMIC else self._binders[name]
+            binders = self._definitions() if name in DYNAMIC else self._binders[name]
             for i in {*binders, *self._runners(self._changers[name], called)} - chosen:
                 chosen.add(i)
                 pending += self._statements[i].reads - wanted

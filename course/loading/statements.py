@@ -51,7 +51,7 @@ def _describe(node: ast.stmt) -> Statement:
         warnings.simplefilter("ignore")
         code = compile(ast.Module([node], []), "<notebook>", "exec", _FLAGS, True, optimize=0)
     nodes = list(ast.walk(node))
-    reads = names_read(node)
+    reads = names_read(nodes, code)
     assigned, touched = names_changed(nodes, reads)
     return Statement(
         line=node.lineno,

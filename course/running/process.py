@@ -63,7 +63,10 @@ class Connection:
         self.seconds_left = 0.0
 
     def ask(self, *request: Any) -> Any:
-        self.process.send(wire.encode(list(request)))
+        return self.exchange(wire.encode(list(request)))
+
+    def exchange(self, request: bytes) -> Any:
+        self.process.send(request)
         frame, size = bytearray(), wire.HEADER.size
         last_look, cpu = time.monotonic(), None
         while len(frame) < size:

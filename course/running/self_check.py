@@ -16,14 +16,14 @@ def verdict_without_calling(session: Session, name: str) -> Verdict | None:
     if name in program.lost:
         mistake, message = program.lost[name]
         return Verdict(name, "failed", message, mistake)
-    if any(name in step.statement.binds for step in program.steps):
+    if program.definitions_of(name):
         return not_attempted(name)
     return Verdict(name, "not attempted", f"The notebook does not define `{name}`.")
 
 
 def failed_definition(session: Session, name: str) -> Verdict | None:
     """The verdict on an exercise whose last definition could not be run, or else None."""
-    last = [step for step in session.program.steps if name in step.statement.binds][-1]
+    last = session.program.definitions_of(name)[-1]
     if cause := session.problems().get(last):
         message = f"The statement that defines it cannot be run (cell {last.cell}). {cause}"
         return Verdict(name, "failed", message, "definition-fails")
@@ -39,13 +39,18 @@ def broken_foundations(session: Session, name: str, failed: Sequence[str]) -> li
 
 def check_session(session: Session) -> list[Verdict]:
     verdicts: list[Verdict] = []
+    passing = session.passing_at_once(lambda name: [])
     for name in session.program.lesson.exercise_names:
         failed = [verdict.exercise for verdict in verdicts if not verdict.passed]
-        verdicts.append(verdict_without_calling(session, name) or _check(session, name, failed))
+        verdicts.append(
+            Verdict(name, "passed") if name in passing else _check(session, name, failed)
+        )
     return verdicts
 
 
 def _check(session: Session, name: str, failed: list[str]) -> Verdict:
+    if verdict := verdict_without_calling(session, name):
+        return verdict
     verdict = _try_examples(session, name)
     if verdict.state != "failed":
         return verdict

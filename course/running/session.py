@@ -1,12 +1,14 @@
 """The judge's side: loads one program into fresh workers and believes nothing that they say."""
 
+import builtins
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
-from course.exercise import Exercise
+from course.exercise import Case, Exercise
 from course.judging.compare import Trial
 from course.judging.error_patterns import describe_error
 from course.judging.inspection import Facts
@@ -17,11 +19,13 @@ from course.loading.document import UnreadableError
 from course.loading.program import Program, Step, given_statements
 from course.loading.statements import Statement
 from course.packages import INERT, is_allowed
+from course.running import wire
 from course.running.process import Connection, Launcher, Limits, StoppedError, WorkerError
-from course.stored import StoredExercise
+from course.stored import StoredExercise, load_stored
 
 _MAX_RUNAWAYS = 12
 _MAX_PASSES = 4
+_SECONDS_IN_A_SHARED_WORKER = 0.25
 _SECONDS_TO_START = 60.0
 _CAUSES = {TIMEOUT: "It ran too long.", CRASH: "It ended Python."}
 
@@ -29,26 +33,29 @@ _CAUSES = {TIMEOUT: "It ran too long.", CRASH: "It ended Python."}
 class Worker:
     """A process that has the notebook loaded. Once stopped, it stays stopped."""
 
-    def __init__(self, connection: Connection, names: set[str]) -> None:
+    def __init__(self, connection: Connection, names: set[str], variables: set[str]) -> None:
         self.stopped: str | None = None
         self._connection = connection
-        self._names = names
+        self._names, self._variables = names, variables
 
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        reply = self._ask("call", name, list(args))
-        return Outcome(error=self.stopped) if self.stopped else _as_outcome(reply)
+    def call(self, exercise: Exercise, case: Case) -> Outcome:
+        reply = self._ask(_call_request(exercise.name, case))
+        outcome = Outcome(error=self.stopped) if self.stopped else _as_outcome(reply)
+        return viewed(exercise, outcome, case.args)
+
+    def try_case(self, exercise: Exercise, case: Case, expected: Any) -> Trial:
+        return Trial(exercise, case, self.call(exercise, case), expected)
+
+    def allow(self, seconds: float) -> None:
+        self._connection.seconds_left = seconds
 
     def try_examples(self, exercise: Exercise, stored: StoredExercise) -> list[Trial]:
-        outcomes = []
-        for case in stored.cases:
-            outcomes.append(viewed(exercise, self.call(exercise.name, case.args), case.args))
-            if self.stopped:
-                break
+        outcomes = [self.call(exercise, case) for case in stored.cases if not self.stopped]
         return public_trials(exercise, stored, outcomes)
 
     def facts(self, name: str) -> Facts:
         """Only names that are in the notebook are accepted, so this cannot carry a secret out."""
-        reply = self._ask("inspect", name)
+        reply = self._ask(wire.encode(["inspect", name]))
 
         def trusted(key: str) -> list[Any]:
             items = reply.get(key) if isinstance(reply, dict) else None
@@ -62,11 +69,14 @@ class Worker:
                 )
             ]
 
-        return Facts(**{each.name: trusted(each.name) for each in fields(Facts)})
+        facts = Facts(**{each.name: trusted(each.name) for each in fields(Facts)})
+        # The lesson's experiments are not run here, so what they would have set is undefined.
+        facts.variables.extend(name for name in facts.undefined if name in self._variables)
+        return facts
 
-    def _ask(self, *request: Any) -> Any:
+    def _ask(self, request: bytes) -> Any:
         try:
-            return None if self.stopped else self._connection.ask(*request)
+            return None if self.stopped else self._connection.exchange(request)
         except StoppedError as error:
             self.stopped = str(error)
             return None
@@ -83,6 +93,8 @@ class Session:
         self._failures: dict[Step, Outcome] | None = None
         statements = [step.statement for step in program.steps]
         self._names = {name for each in statements for name in each.reads}
+        bound = {name for each in statements if each.kind == "other" for name in each.binds}
+        self._variables = bound - {*dir(builtins), *program.lesson.exercise_names}
         modules = {name for each in statements for name in each.imports if is_allowed(name)}
         self._modules = sorted(name for name in modules if name.partition(".")[0] not in INERT)
 
@@ -101,10 +113,33 @@ class Session:
                     if self._failures is None and not pinned:  # what a substitute causes is secret
                         self._failures = failures
                     connection.seconds_left = self._limits.seconds
-                    yield Worker(connection, self._names)
+                    yield Worker(connection, self._names, self._variables)
                     return
             finally:
                 connection.process.close()
+
+    def passing_at_once(self, more: Callable[[str], Iterable[tuple[Case, Any]]]) -> set[str]:
+        """The exercises that pass their examples and `more` cases in one shared worker.
+
+        A shortcut for right answers only. The others are judged in a fresh worker each, where no
+        other exercise can have done them harm.
+        """
+        lesson, passing = self.program.lesson, set()
+        stored = load_stored(lesson.name).exercises
+        with self.worker() as worker:
+            for exercise in lesson.exercises:
+                if self.program.is_untouched(exercise.name):
+                    continue
+                worker.allow(min(_SECONDS_IN_A_SHARED_WORKER, self._limits.seconds))
+                public = zip(
+                    stored[exercise.name].cases, stored[exercise.name].expected, strict=True
+                )
+                if all(
+                    worker.try_case(exercise, *each).passed
+                    for each in [*public, *more(exercise.name)]
+                ):
+                    passing.add(exercise.name)
+        return passing
 
     def problems(self) -> dict[Step, str]:
         """The statements that were needed and did not run, each with the cause."""
@@ -174,6 +209,11 @@ def prepare(
         connection.ask("prepare", modules, [_text(each) for each in supplied], pinned)
     except StoppedError as error:
         raise WorkerError(f"A worker {error} before it was given any student's code.") from None
+
+
+@lru_cache(maxsize=1024)  # every hand-in gets the same cases
+def _call_request(name: str, case: Case) -> bytes:
+    return wire.encode(["call", name, list(case.args)])
 
 
 def _text(statement: Statement) -> str:

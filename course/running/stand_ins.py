@@ -9,6 +9,7 @@ import io
 import sys
 import time
 from collections.abc import Iterator
+from types import FunctionType, SimpleNamespace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -129,8 +130,8 @@ def _import(
     package = name.partition(".")[0]
     if name == "course.data" and fromlist:
         return data
-    if name == "pylab" and fromlist == ("*",):
-        return np
+    if name in ("numpy", "pylab") and fromlist == ("*",):
+        return _all_of_numpy(globals)
     if package in INERT:
         return Inert(name if fromlist else package)
     if is_allowed(name):
@@ -138,6 +139,14 @@ def _import(
     if _has_fallback(sys._getframe(1)):
         raise ModuleNotFoundError(f"No module named {name!r}", name=name)
     return Unavailable(package)
+
+
+def _all_of_numpy(notebook: dict[str, Any]) -> SimpleNamespace:
+    """Without its slow sub-packages, and without replacing a function such as our `identity`."""
+    ours = {name for name, value in notebook.items() if isinstance(value, FunctionType)}
+    return SimpleNamespace(
+        **{k: v for k, v in vars(np).items() if k in np.__all__ and k not in ours}
+    )
 
 
 def _has_fallback(frame: Any) -> bool:

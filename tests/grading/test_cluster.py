@@ -1,0 +1,54 @@
+"""A real Dask scheduler and two worker processes, all on loopback."""
+
+import os
+import signal
+import threading
+import time
+
+import pytest
+from distributed import Client, LocalCluster
+
+from autograder.grading.run import Options, grade_class
+from course.errors import UserError
+from tests.support.notebooks import content
+
+
+@pytest.fixture
+def cluster():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with LocalCluster(dashboard_address=None, **options) as running, Client(running) as client:
+        yield client
+
+
+def test_a_cluster_gives_local_marks_through_a_death_and_refuses_other_checks(cluster, tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    bodies = ["np.maximum(s, 0)", "np.minimum(s, 0)", "np.clip(s, 0, 100)", "open('/etc/passwd')"]
+    for i in range(24):
+        answer = f"def relu(s):\n    return {bodies[i % 4]}  # {i}"
+        (folder / f"student{i}.ipynb").write_bytes(content(relu=answer))
+    out, options = tmp_path / "cluster", Options(seed="s", scheduler=cluster.scheduler.address)
+    victim, graded_before_the_death = min(cluster.run(os.getpid).values()), []
+
+    def kill_a_worker():
+        deadline = time.monotonic() + 120
+        while len(done := list(out.glob(".verdicts/*.json"))) < 4 and time.monotonic() < deadline:
+            time.sleep(0.01)
+        os.kill(victim, signal.SIGKILL)
+        graded_before_the_death.append(len(done))
+
+    (killer := threading.Thread(target=kill_a_worker)).start()
+    remote = grade_class([folder], out, options).results
+    killer.join()
+    assert graded_before_the_death[0] < 24
+    assert remote == grade_class([folder], tmp_path / "local", Options(seed="s", jobs=1)).results
+    assert {each.score for each in remote.submissions} == {9, 9.67, 10}
+
+    def edit_the_checks():
+        from autograder.grading import cache
+
+        cache._file_digests()["checks/test_mlp.py"] = b"edited"
+        cache.checks_version.cache_clear()
+
+    cluster.run(edit_the_checks, workers=list(cluster.nthreads())[:1])
+    with pytest.raises(UserError, match="another version of the checks"):
+        grade_class([folder], out, options)

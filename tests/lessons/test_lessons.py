@@ -1,0 +1,79 @@
+"""Every lesson: it grades correctly, runs in a real kernel, and keeps the course's shape."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbgrader.nbgraderformat import MetadataValidator
+
+from autograder.authoring.execution import execute, printed_text
+from autograder.authoring.mutation import try_mutants
+from autograder.authoring.notebooks import grade_id, solved_version
+from autograder.authoring.trials import seed_problems
+from autograder.authoring.verify import verify
+from autograder.locations import student_notebook
+from course.lessons import all_lessons
+from course.stored import load_stored
+
+pytestmark = pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.name)
+
+
+def released(lesson):
+    return nbformat.read(student_notebook(lesson.name), as_version=4)
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def test_it_verifies(lesson, grader):
+    assert list(verify(lesson, grader)) == []
+
+
+def test_known_answers_are_judged_rightly_under_other_seeds(lesson):
+    assert list(seed_problems(lesson, seeds=3)) == []
+
+
+def test_a_slice_of_the_mutants_is_caught(lesson):
+    mutants = list(try_mutants(lesson, seed="mutation", every=4))
+    assert mutants
+    assert [each for each in mutants if each.passes_hidden_checks and not each.excuse] == []
+
+
+def test_the_solved_notebook_shows_its_results(lesson):
+    notebook = execute(solved_version(lesson))
+    text, count = printed_text(notebook), len(lesson.exercises)
+    assert f"{count} of {count} exercises pass" in text
+    assert "waits for" not in text
+    assert [each.text for each in outputs(notebook) if each.get("name") == "stderr"] == []
+    assert 4 <= sum("image/png" in each.get("data", {}) for each in outputs(notebook)) <= 8
+    patterns = (Path(__file__).parent / "must_show" / f"{lesson.name}.txt").read_text("utf-8")
+    assert patterns.strip()
+    for pattern in filter(None, patterns.split("\n")):
+        assert re.search(pattern, text, re.MULTILINE), pattern
+
+
+def test_unfinished_notebooks_show_no_traceback(lesson):
+    """Untouched and then half done, in one kernel."""
+    untouched, solved = released(lesson), solved_version(lesson)
+    answers = [i for i, cell in enumerate(solved.cells) if grade_id(cell).startswith("answer-")]
+    half_done = released(lesson)
+    for i in answers[: len(answers) // 2]:
+        half_done.cells[i].source = solved.cells[i].source
+    cells = [*untouched.cells, nbformat.v4.new_code_cell("%reset -f"), *half_done.cells]
+    code = [nbformat.v4.new_code_cell(cell.source) for cell in cells if cell.cell_type == "code"]
+    text = printed_text(execute(nbformat.v4.new_notebook(cells=code), widgets=True))
+    assert "This experiment waits for" in text
+    assert f": 0 of {len(answers)} exercises pass" in text
+    assert f": {len(answers) // 2} of {len(answers)} exercises pass" in text
+
+
+def test_the_released_notebook_is_valid_and_has_the_courses_shape(lesson):
+    notebook = released(lesson)
+    nbformat.validate(notebook)
+    MetadataValidator().validate_nb(notebook)
+    assert outputs(notebook) == []
+    assert 5 <= len(lesson.exercises) <= 8
+    assert lesson.points == 10
+    assert 1 <= len(load_stored(lesson.name).questions) <= 2
