@@ -165,11 +165,11 @@ def test_sunspots_are_forecast_30_percent_better_than_by_persistence(seed):
 @pytest.mark.parametrize("method", ["gradient_descent", "conjugate_gradient"])
 def test_a_target_at_every_step_in_any_units_carries_over_to_longer_sequences(method):
     def echoes(T):
-        signal = np.random.default_rng(T).normal(size=(T, 100, 1))
+        signal = np.random.default_rng(T).choice([-1.0, 1.0], (T, 100, 1))
         X = np.concatenate([500 + 80 * signal, np.full(signal.shape, 0.1)], axis=2)
         return X, 7 + np.concatenate([0 * signal[:1], signal[:-1]]) / 1000
 
-    training = Training(epochs=60, eta=0.03, batch_size=16, method=method)
+    training = Training(epochs=60, method=method)
     model = train_rnn(*echoes(5), units=8, training=training, rng=0)
     X, Y = echoes(12)
     assert np.sqrt(np.mean((model.predict_steps(X) - Y) ** 2)) < 0.2 * Y.std()
