@@ -209,6 +209,12 @@ ANSWERS: Answers = {
     "fan_in_uniform": [
         Wrong("wrong-fan", _FAN_OUT, {"sqrt(fan_in)": "sqrt(fan_out)"}),
         Wrong("root-lost", "Your limit lacks the square root.", {"np.sqrt(fan_in)": "fan_in"}),
+        Wrong("not-scaled", "Your limits are ±1 whatever the fan-in.", {" / np.sqrt(fan_in)": ""}),
+        Wrong(
+            "bias-counted",
+            "You count one input too many: the fan-in does not include the bias.",
+            {"sqrt(fan_in)": "sqrt(fan_in + 1)"},
+        ),
         Wrong(
             "multiplied-by-fan",
             "Your weights grow with the fan-in, but they should shrink.",
@@ -275,6 +281,16 @@ ANSWERS: Answers = {
             {"6": "2"},
         ),
         Wrong(
+            "variance-for-limit",
+            "Your limit is the variance that you want, but the two are not the same.",
+            {"np.sqrt(6": "(2"},
+        ),
+        Wrong(
+            "normal-for-uniform",
+            _NOT_UNIFORM,
+            "return rng.normal(0, 1 / np.sqrt(fan_in), (fan_in, fan_out))",
+        ),
+        Wrong(
             "gains-sum-to-one",
             "Your two gains add up to 1, where they should average 1.",
             {"6": "3"},
@@ -322,6 +338,16 @@ ANSWERS: Answers = {
             "variance-for-deviation",
             "Your standard deviation is what the variance should be.",
             {"np.sqrt": ""},
+        ),
+        Wrong(
+            "fan-outside-root",
+            "Your standard deviation falls as 1 / fan-in, but it is the variance that should.",
+            {"2 / fan_in)": "2) / fan_in"},
+        ),
+        Wrong(
+            "deviation-for-mean",
+            "You pass the standard deviation as the mean, which `rng.normal` takes first.",
+            {"0, np.sqrt(2 / fan_in)": "np.sqrt(2 / fan_in), 1"},
         ),
         Wrong("wrong-fan", _FAN_OUT, {"2 / fan_in": "2 / fan_out"}),
         Wrong(

@@ -17,7 +17,7 @@ _SAMPLE_SIZE = 40_000
 _SAMPLING_ERROR = {
     "mean, in standard deviations": Tolerance(0, 0.05),
     "standard deviation": Tolerance(0.035, 0),
-    "limit": Tolerance(0.002, 0),
+    "limit, if uniform": Tolerance(0.002, 0),
 }
 
 
@@ -68,10 +68,12 @@ def _networks(rng: Generator, solved: Any) -> Iterator[Case]:
         yield Case(label, X, Y, draw_layers(rng, sizes), transfers, backwards)
 
 
-def _draw(function: Callable[..., Any], fan_in: int, fan_out: int, seed: int) -> list[Any]:
+def _draw(function: Callable[..., Any], fan_in: int, fan_out: int, seed: int) -> list[Any] | None:
     """Many layers from one generator, and the first once more from a generator seeded alike."""
     rng = np.random.default_rng(seed)
     layers = [function(fan_in, fan_out, rng) for _ in range(_SAMPLE_SIZE // (fan_in * fan_out) + 2)]
+    if layers[0] is None:
+        return None
     return [np.array(layers), np.array(function(fan_in, fan_out, np.random.default_rng(seed)))]
 
 
@@ -87,7 +89,7 @@ def _distribution(result: list[Any], fan_in: int, fan_out: int, seed: int) -> di
         "distribution": kind,
         "mean, in standard deviations": weights.mean() / deviation,
         "standard deviation": deviation,
-        "limit": np.abs(weights).max() if kind == "uniform" else None,
+        "limit, if uniform": np.abs(weights).max() if kind == "uniform" else None,
     }
 
 
