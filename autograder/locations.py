@@ -7,6 +7,7 @@ NOTEBOOKS = next(
     (folder for folder in [_PACKAGE / "notebooks"] if folder.is_dir()),
     _PACKAGE.parent / "notebooks",
 )
+WELCOME = "00_welcome"  # the opening page: built like a lesson, with nothing to grade
 
 
 def lesson_source(lesson_name: str) -> Path:

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from autograder.authoring.notebooks import notebook_text, student_version
+from autograder.authoring.notebooks import notebook_text, student_version, welcome_notebook
 from autograder.authoring.stored import same_document, stored_document, stored_text
 from autograder.files import write_atomically
-from autograder.locations import student_notebook
+from autograder.locations import WELCOME, student_notebook
 from course.exercise import Lesson
 from course.stored import load_stored, stored_path
 
@@ -15,10 +15,12 @@ def outdated_files(lesson: Lesson) -> dict[Path, str]:
     """The generated files that differ from what the sources give, with their right content."""
     student = student_version(lesson)
     document = stored_document(lesson, student)
-    notebook, stored = student_notebook(lesson.name), stored_path(lesson.name)
-    outdated = {}
-    if _read(notebook) != notebook_text(student):
-        outdated[notebook] = notebook_text(student)
+    notebooks = {
+        student_notebook(lesson.name): notebook_text(student),
+        student_notebook(WELCOME): notebook_text(welcome_notebook()),
+    }
+    outdated = {path: text for path, text in notebooks.items() if _read(path) != text}
+    stored = stored_path(lesson.name)
     if not same_document(json.loads(_read(stored) or "null"), document):
         outdated[stored] = stored_text(document)
     return outdated

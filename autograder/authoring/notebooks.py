@@ -11,7 +11,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from autograder.authoring.given import as_code, supplied
-from autograder.locations import lesson_source
+from autograder.locations import WELCOME, lesson_source
 from autograder.reference import body_start, definition
 from course.errors import UserError
 from course.exercise import Lesson
@@ -52,6 +52,11 @@ def solved_version(lesson: Lesson) -> NotebookNode:
     return notebook
 
 
+def welcome_notebook() -> NotebookNode:
+    source = jupytext.reads(lesson_source(WELCOME).read_text(encoding="utf-8"), fmt="md")
+    return _notebook(source.cells, {"format": FORMAT})
+
+
 def notebook_text(notebook: NotebookNode) -> str:
     return nbformat.writes(notebook) + "\n"
 
@@ -73,12 +78,16 @@ def _master(lesson_name: str) -> NotebookNode:
         raise UserError(f"{path.name} places {placed} but declares {lesson.exercise_names}.")
     shown = [name for cell in source.cells for name in cell.metadata.get("show", "").split()]
     cells = [made for cell in source.cells for made in _expand(cell, lesson, shown)]
+    return _notebook(cells, {"format": FORMAT, "lesson": lesson.name})
+
+
+def _notebook(cells: list[NotebookNode], ours: dict[str, Any]) -> NotebookNode:
     for number, cell in enumerate(cells):
         cell.id = grade_id(cell) or f"cell-{number}"
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},
-        "nncourse": {"format": FORMAT, "lesson": lesson.name},
+        "nncourse": ours,
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
 

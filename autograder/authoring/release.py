@@ -7,7 +7,7 @@ from pathlib import Path
 import course
 from autograder.authoring.given import revealed_answers
 from autograder.files import write_atomically, write_unless_present
-from autograder.locations import student_notebook
+from autograder.locations import WELCOME, student_notebook
 from course.errors import UserError
 from course.exercise import Lesson
 from course.lessons import all_lessons
@@ -55,7 +55,8 @@ Before you hand a notebook in, save it and check the saved file:
 
 def bundle_files(lessons: Sequence[Lesson]) -> dict[str, bytes]:
     """By relative path, all that is in a bundle of these lessons."""
-    files = {f"{each.name}.ipynb": student_notebook(each.name).read_bytes() for each in lessons}
+    notebooks = [student_notebook(name) for name in (WELCOME, *(each.name for each in lessons))]
+    files = {path.name: path.read_bytes() for path in notebooks}
     others = [each for each in all_lessons() if each not in lessons]
     withheld = {f"stored/{each.name}.json" for each in others}
     withheld |= {f"lessons/{each.topic}.py" for each in others}
@@ -64,9 +65,7 @@ def bundle_files(lessons: Sequence[Lesson]) -> dict[str, bytes]:
         if path.is_file() and "__pycache__" not in name and name not in withheld:
             files[f"course/{name}"] = path.read_bytes()
     listing = "\n".join(_describe(lesson) for lesson in lessons)
-    readme = _README.format(
-        welcome=f"{lessons[0].name}.ipynb", first=lessons[0].name, lessons=listing
-    )
+    readme = _README.format(welcome=f"{WELCOME}.ipynb", first=lessons[0].name, lessons=listing)
     files["README.md"] = readme.encode()
     files["pyproject.toml"] = _PYPROJECT.format(version=version("nncourse")).encode()
     return files

@@ -1,0 +1,90 @@
+"""How the grader does on answers that it was not built around: the sets in tests/answers.
+
+python -m tests.benchmarks.blind_answers [--show] [FILE...]
+"""
+
+import sys
+import tomllib
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.authoring.variants import as_bytes, hand_in
+from autograder.grading.grader import Grader, Settings
+from course.lessons import lesson_of
+from course.loading.program import load_program
+from course.running.process import Limits
+from course.running.self_check import check_session
+from course.running.session import Session
+
+FILES = sorted((Path(__file__).parent.parent / "answers").glob("*/*.toml"))
+
+
+@dataclass(frozen=True)
+class Judged:
+    answer: dict
+    full_marks: bool
+    passes_self_check: bool
+    mistake: str | None
+    message: str
+
+    @property
+    def label(self):
+        if "fault" not in self.answer:
+            return "right, full marks" if self.full_marks else "RIGHT, LOSES MARKS"
+        if self.full_marks:
+            return "WRONG, FULL MARKS"
+        if self.mistake is None:
+            return "no cause"
+        if self.mistake in self.answer.get("true_causes", []):
+            return "true cause"
+        return (
+            "vague cause"
+            if self.mistake in self.answer.get("vague_causes", [])
+            else "UNVOUCHED CAUSE"
+        )
+
+
+def read_answers(path):
+    return tomllib.loads(path.read_text(encoding="utf-8"))["answer"]
+
+
+def judge(answer, grader):
+    name = answer["exercise"]
+    lesson = lesson_of(name)
+    content, position = (
+        as_bytes(hand_in(lesson, {name: answer["source"]})),
+        lesson.exercise_names.index(name),
+    )
+    result = grader.grade(content).exercises[position]
+    verdict = check_session(Session(load_program(content), grader.sandbox, grader.settings.limits))[
+        position
+    ]
+    return Judged(
+        answer, result.score == result.max_score, verdict.passed, result.mistake, result.message
+    )
+
+
+def main(args):
+    tallies = defaultdict(Counter)
+    with Grader(Settings("blind", Limits(seconds=2.0))) as grader:
+        for path in [Path(arg) for arg in args if arg != "--show"] or FILES:
+            for number, answer in enumerate(read_answers(path), 1):
+                judged, tally = judge(answer, grader), tallies[path.parent.name]
+                tally.update(["answers", judged.label])
+                tally["pass the self-check and lose marks"] += (
+                    judged.passes_self_check > judged.full_marks
+                )
+                if "first_try" in answer:
+                    tally[f"at first try: {answer['first_try']}"] += 1
+                if judged.label.isupper() or "--show" in args and "fault" in answer:
+                    print(f"{path.stem} #{number} {answer['exercise']}: {judged.label}")
+                    print(
+                        f"  fault: {answer.get('fault')}\n  said:  [{judged.mistake}] {judged.message}"
+                    )
+    for name, tally in tallies.items():
+        print(f"{name}:", *(f"\n  {count:4} {label}" for label, count in sorted(tally.items())))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
