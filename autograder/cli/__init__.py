@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from autograder.cli import authoring, exporting, grading, studying
+from autograder.cli import authoring, exporting, grading, studying, teaching
 from course.errors import reporting_errors
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ for command in (
     studying.check,
     grading.grade,
     exporting.export,
+    teaching.init,
+    teaching.gradescope,
     authoring.release,
     authoring.solutions,
     authoring.build,

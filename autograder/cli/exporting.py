@@ -9,7 +9,9 @@ from course.text import printable
 
 
 def export(
-    results: Annotated[Path, typer.Argument(metavar="DIR", help="The folder that `grade` wrote.")],
+    results: Annotated[
+        Path, typer.Argument(metavar="DIR", help="A course, or what `grade` wrote.")
+    ],
     sheet: Annotated[
         Path, typer.Option(metavar="FILE", help="The sheet from Canvas, Moodle or Blackboard.")
     ],
@@ -28,18 +30,15 @@ def export(
     ] = False,
 ) -> None:
     """Fill a lesson's column in the grade sheet from your LMS."""
-    from autograder.grading.results import Results
-    from autograder.lms.marks import choose_lesson, marks_from_results
+    from autograder.gradebook.exporting import marks_to_export
     from autograder.lms.sheets import fill_sheet
 
-    graded = Results.load(results)
-    lesson = choose_lesson(graded, lesson)
-    marks = marks_from_results(graded, lesson)
+    lesson, marks, warnings = marks_to_export(results, lesson)
     filled = fill_sheet(
         sheet, marks, lesson=lesson, column=column, maximum=maximum, overwrite=overwrite
     )
     backup = filled.save(out)
-    lines = filled.summary()
+    lines = filled.summary() + warnings
     if backup:
         lines.append(f"The earlier {out.name} is kept as {backup}.")
     for line in [*lines, f"Wrote {out} for {lesson}: upload it to {filled.lms}."]:

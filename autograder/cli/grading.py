@@ -19,11 +19,14 @@ def grade(
     roster: Annotated[
         Path | None, typer.Option(help="A class list, to find who is missing.")
     ] = None,
+    course: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also enter the marks in this course.")
+    ] = None,
     seed: Annotated[str | None, typer.Option(help="The secret behind the hidden inputs.")] = None,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler.")] = None,
     unconfined: Unconfined = False,
-    seconds: Annotated[int, _limit("CPU seconds for each exercise.")] = 5,
-    memory_mb: Annotated[int, _limit("Memory for each exercise.")] = 2048,
+    seconds: Annotated[int | None, _limit("CPU seconds for each exercise. Default: 5.")] = None,
+    memory_mb: Annotated[int | None, _limit("Memory for each exercise. Default: 2048.")] = None,
     notebook_mb: Annotated[int, _limit("The largest notebook.")] = 64,
     zip_mb: Annotated[int, _limit("The largest zip, expanded.")] = 32_768,
     zip_members: Annotated[int, _limit("The most files in a zip.")] = 200_000,
@@ -31,17 +34,25 @@ def grade(
 ) -> None:
     """Mark hand-ins, and write results, feedback and a class report."""
     from autograder.cli.summary import print_summary
+    from autograder.gradebook.folder import CourseFolder
+    from autograder.gradebook.policy import Policy
     from autograder.grading.run import Options, grade_class
     from autograder.lms.limits import MB, InputLimits
+    from course.errors import UserError
     from course.running.process import Limits
 
+    if course and seed:
+        raise UserError("A course has its own seed: give --course or --seed, not both.")
+    folder = CourseFolder(course) if course else None
+    policy = folder.policy if folder else Policy()
     options = Options(
+        course=folder,
         jobs=jobs,
         seed=seed,
         roster=roster,
         scheduler=scheduler,
-        mode="none" if unconfined else "best",
-        limits=Limits(float(seconds), memory_mb),
+        mode="none" if unconfined or policy.unconfined else "best",
+        limits=Limits(float(seconds or policy.seconds), memory_mb or policy.memory_mb),
         input_limits=InputLimits(
             notebook_bytes=notebook_mb * MB,
             zip_bytes=zip_mb * MB,

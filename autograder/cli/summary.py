@@ -20,13 +20,16 @@ def print_summary(run: Run, out: Path) -> None:
         say(f"{counted(run.graded_afresh, 'file')} needed grading; the rest were unchanged.")
     for lesson in dict.fromkeys(each.lesson for each in submissions if each.status == "graded"):
         _print_lesson([each for each in submissions if each.lesson == lesson])
-    _print_list("Changed marks", _changes(run))
+    _print_list("Changed marks", run.recorded.changes if run.recorded else _changes(run))
     flagged = [each for each in submissions if each.status != "graded" or each.needs_review]
     _print_list(
         "For a person to look at",
         [f"{each.student} ({each.status}): {' '.join(each.notes)[:160]}" for each in flagged],
     )
     _print_list("Not graded", [f"{each.file}: {each.reason}" for each in run.results.unplaced])
+    if run.recorded:
+        for line in [run.recorded.summary(), *(f"  {each}" for each in run.recorded.warnings)]:
+            say(line)
     if run.results.confinement == "none":
         say("Students' code was NOT confined: it ran with time limits only.")
     say(f"Class report: {out / 'report.html'}")
@@ -37,9 +40,8 @@ def print_summary(run: Run, out: Path) -> None:
 def _print_lesson(submissions: list[Submission]) -> None:
     graded = [each for each in submissions if each.status == "graded"]
     average = mean(each.score or 0 for each in graded)
-    say(
-        f"{graded[0].lesson}: mean {average:.1f} of {graded[0].max_score:g} ({len(graded):,} graded)"
-    )
+    first = graded[0]
+    say(f"{first.lesson}: mean {average:.1f} of {first.max_score:g} ({len(graded):,} graded)")
     mistakes = Counter((e.name, e.mistake) for each in graded for e in each.exercises if e.mistake)
     for (exercise, mistake), count in mistakes.most_common(3):
         say(f"  {count:,} × {mistake} in {exercise}")

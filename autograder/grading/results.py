@@ -87,6 +87,7 @@ class Results:
     submissions: list[Submission]
     unplaced: list[UnplacedFile] = field(default_factory=list)
     confinement: str = "none"
+    course: str | None = None  # the folder whose gradebook has these marks, seen from here
 
     def save(self, folder: Path) -> None:
         document = {"format": FORMAT, **asdict(self)}
@@ -105,6 +106,7 @@ class Results:
                 [Submission.from_json(record) for record in document["submissions"]],
                 [UnplacedFile(**record) for record in document.get("unplaced", [])],
                 document.get("confinement", "none"),
+                document.get("course"),
             )
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UserError(f"{path} is not a results file ({error!r}).") from None

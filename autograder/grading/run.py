@@ -10,6 +10,8 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from autograder.gradebook.folder import CourseFolder
+from autograder.gradebook.recording import Recorded, record, refuse_misfiled
 from autograder.grading.batch import grade_hand_ins
 from autograder.grading.cache import VerdictCache
 from autograder.grading.grader import Grader, Settings
@@ -17,13 +19,15 @@ from autograder.grading.pools import LocalPool, Pool, available_cores
 from autograder.grading.results import RESULTS_FILE, Results, Submission
 from autograder.grading.seed import SEED_FILE, choose_seed, write_seed
 from autograder.lms.attempts import settle
-from autograder.lms.hand_ins import HandIn, InputLimits, find_hand_ins
+from autograder.lms.hand_ins import HandIn, InputLimits, Intake, find_hand_ins
 from autograder.lms.roster import missing_students, read_roster
 from autograder.reports import write_reports
 from autograder.sandbox.launcher import Mode
 from course.errors import UserError
 from course.lessons import all_lessons
 from course.running.process import Limits
+
+VERDICTS_FOLDER = ".verdicts"
 
 _HAND_INS_PER_PROCESS = 4  # fewer do not repay starting one
 
@@ -39,6 +43,7 @@ class Options:
     mode: Mode = "best"
     limits: Limits = Limits()
     input_limits: InputLimits = InputLimits()
+    course: CourseFolder | None = None  # gives the seed, and gets the marks
 
 
 @dataclass(frozen=True)
@@ -47,33 +52,49 @@ class Run:
     hand_ins: list[HandIn]
     graded_afresh: int
     previous: Results | None  # what the output folder held before
+    recorded: Recorded | None = None  # what went into the course's gradebook
 
 
 def grade_class(paths: Sequence[Path], out: Path, options: Options = Options()) -> Run:  # noqa: B008
     """Write results.json, grades.csv, feedback pages and the class report to `out`."""
     if options.roster:
         read_roster(options.roster)  # a bad roster should stop the run before it starts
+    if course := options.course:
+        course.check_results_folder(out)
     intake = find_hand_ins(paths, options.input_limits, exclude=[out])
     if not intake.hand_ins and not options.roster:
         reasons = "".join(f"\n  {each.file}: {each.reason}" for each in intake.unplaced[:10])
         raise UserError(f"Found no hand-in in {', '.join(map(str, paths))}.{reasons}")
-    with _locked(out):
+    with locked(out):
         previous = _previous_results(out)
-        settings = Settings(options.seed or choose_seed(out), options.limits, options.mode)
-        write_seed(out, settings.seed)
-        secrets = [out / SEED_FILE, *paths[:20]]
-        with closing(_open_pool(settings, options, len(intake.hand_ins), secrets)) as pool:
-            verdicts, fresh = _grade_with_progress(
-                intake.hand_ins, pool, VerdictCache(out / ".verdicts", settings)
-            )
-        submissions, passed_over = settle(verdicts)
-        if options.roster:
-            submissions += missing_students(options.roster, submissions)
-        submissions.sort(key=lambda each: (each.lesson or "~", each.student))
-        results = Results(submissions, intake.unplaced + passed_over, pool.confinement)
+        results, fresh = grade_intake(intake, out, options, paths)
         write_reports(results, out, {lesson.name: lesson.title for lesson in all_lessons()})
         results.save(out)
-    return Run(results, intake.hand_ins, fresh, previous)
+        recorded = record(course, results.submissions, intake.hand_ins) if course else None
+    return Run(results, intake.hand_ins, fresh, previous, recorded)
+
+
+def grade_intake(
+    intake: Intake, out: Path, options: Options, paths: Sequence[Path]
+) -> tuple[Results, int]:
+    """The results, unsaved, and how many files were graded afresh. Hold the lock on `out`."""
+    course = options.course
+    seed = course.seed if course else options.seed or choose_seed(out)
+    settings = Settings(seed, options.limits, options.mode)
+    write_seed(out, settings.seed)
+    secrets = [out / SEED_FILE, *paths[:20]]
+    with closing(_open_pool(settings, options, len(intake.hand_ins), secrets)) as pool:
+        verdicts, fresh = _grade_with_progress(
+            intake.hand_ins, pool, VerdictCache(out / VERDICTS_FOLDER, settings)
+        )
+    if course:
+        verdicts = list(map(refuse_misfiled, verdicts, intake.hand_ins))
+    submissions, passed_over = settle(verdicts)
+    if options.roster:
+        submissions += missing_students(options.roster, submissions)
+    submissions.sort(key=lambda each: (each.lesson or "~", each.student))
+    link = course.link_from(out) if course else None
+    return Results(submissions, intake.unplaced + passed_over, pool.confinement, link), fresh
 
 
 def _open_pool(settings: Settings, options: Options, count: int, secrets: list[Path]) -> Pool:
@@ -100,7 +121,7 @@ def _previous_results(out: Path) -> Results | None:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(folder / ".lock", blocking=False).acquire()

@@ -8,10 +8,11 @@ from autograder.grading.results import UnplacedFile
 from autograder.lms._downloads import Owner, is_receipt
 from autograder.lms._names import is_work
 from autograder.lms._owners import Sorter
+from autograder.lms._timestamps import read_timestamp
 from autograder.lms._tree import File, Walker, refused
 from autograder.lms.limits import InputLimits
 
-__all__ = ["HandIn", "InputLimits", "Intake", "find_hand_ins"]
+__all__ = ["HandIn", "InputLimits", "Intake", "find_hand_ins", "read_timestamp"]
 
 
 @dataclass(frozen=True, slots=True)

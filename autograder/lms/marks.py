@@ -21,9 +21,11 @@ class Mark:
     student: str
     earned: float | None  # None leaves the cell alone, for the reason in `why_none`
     possible: float
-    unmarked: int = 0  # written answers that count towards `possible` but await a marker
+    unmarked: tuple[str, ...] = ()  # written answers that are in `possible` but await a marker
     written_left_out: float = 0  # points for written answers that are in neither total
     unpenalised_late: bool = False
+    lateness: str = ""  # what the late policy did to `earned`
+    cautions: tuple[str, ...] = ()
     needs_review: bool = False
     why_none: str = ""
 
@@ -41,9 +43,13 @@ def choose_lesson(results: Results, wanted: str | None = None) -> str:
     present = sorted({each.lesson for each in results.submissions if each.lesson})
     if not present:
         raise UserError("The results hold no hand-in of any lesson, so there are no marks.")
-    if wanted is None:
-        found = set_lessons(results.submissions)
-    else:
+    return one_lesson(present if wanted else set_lessons(results.submissions), wanted)
+
+
+def one_lesson(present: list[str], wanted: str | None) -> str:
+    """The one of these lessons that is named, or the only one."""
+    found = present
+    if wanted is not None:
         key = wanted.strip().lower().zfill(2)
         found = [lesson for lesson in present if key in (lesson, *lesson.split("_", 1))]
     if len(found) != 1:
@@ -52,10 +58,14 @@ def choose_lesson(results: Results, wanted: str | None = None) -> str:
     return found[0]
 
 
+def without_a_mark(submission: Submission) -> Mark:
+    why = _NO_MARK.get(submission.status, "the results hold no score")
+    return Mark(submission.student, None, submission.max_score or 0, why_none=why)
+
+
 def _mark(submission: Submission) -> Mark:
     if submission.status != "graded" or submission.score is None or not submission.max_score:
-        why = _NO_MARK.get(submission.status, "the results hold no score")
-        return Mark(submission.student, None, submission.max_score or 0, why_none=why)
+        return without_a_mark(submission)
     return Mark(
         submission.student,
         submission.score,

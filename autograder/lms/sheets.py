@@ -63,15 +63,17 @@ class FilledSheet:
                 "separately, and the code alone was scaled to the maximum."
             )
         unmarked = [
-            f"{mark.student}: {counted(mark.unmarked, 'answer')}"
-            for mark in self.entered
-            if mark.unmarked
+            f"{mark.student}: {', '.join(mark.unmarked)}" for mark in self.entered if mark.unmarked
         ]
         groups = {
             "Entered with written answers still unmarked, which count as 0": unmarked,
             "Entered, but need a look (see the class report)": [
                 mark.student for mark in self.entered if mark.needs_review
             ],
+            "Entered, but check in formgrader": [
+                f"{mark.student}: {caution}" for mark in self.entered for caution in mark.cautions
+            ],
+            "Late": [f"{mark.student}: {mark.lateness}" for mark in self.entered if mark.lateness],
             "Late, entered with no penalty": [
                 mark.student for mark in self.entered if mark.unpenalised_late
             ],

@@ -7,9 +7,10 @@ from autograder.files import write_atomically
 from autograder.grading.results import Results
 from autograder.reports._class_report import class_report
 from autograder.reports._feedback import feedback_page, write_feedback
-from autograder.reports._grades import grades_csv
+from autograder.reports._grades import csv_bytes, grades_csv
+from autograder.reports._pages import points
 
-__all__ = ["GRADES_FILE", "REPORT_FILE", "feedback_page", "write_reports"]
+__all__ = ["GRADES_FILE", "REPORT_FILE", "csv_bytes", "feedback_page", "points", "write_reports"]
 
 GRADES_FILE = "grades.csv"
 REPORT_FILE = "report.html"

@@ -6,19 +6,29 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autograder.files import write_atomically
 from autograder.grading.results import Submission
 from autograder.reports._pages import render
 
+if TYPE_CHECKING:
+    from autograder.gradebook.totals import Total
+
 _FOLDER = "feedback"
 _SIGNATURE = b'<meta name="generator" content="nncourse">'
 
 
-def feedback_page(submission: Submission, title: str) -> str:
-    """A self-contained page. It names the file, but not the folder that the instructor used."""
+def feedback_page(submission: Submission, title: str, final: "Total | None" = None) -> str:
+    """A self-contained page. It names the file, but not the folder that the instructor used.
+
+    With `final` it shows the gradebook's marks, comments and penalty, not the automatic score.
+    """
     file = (submission.file or "").rpartition("/")[2]
-    return render("feedback.html", submission=submission, title=title, file=file)
+    items = {item.name: item for item in final.items} if final else {}
+    return render(
+        "feedback.html", submission=submission, title=title, file=file, final=final, items=items
+    )
 
 
 def write_feedback(

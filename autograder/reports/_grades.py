@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from autograder.grading.results import Submission
 from autograder.reports._pages import points
@@ -19,10 +19,12 @@ def grades_csv(submissions: Sequence[Submission]) -> bytes:
     rows = sorted(submissions, key=lambda each: (each.lesson or "~", each.student))
     exercises = list(dict.fromkeys(exercise.name for row in rows for exercise in row.exercises))
     headings = [f"{name} (exercise)" if name in _BEFORE + _AFTER else name for name in exercises]
+    return csv_bytes([[*_BEFORE, *headings, *_AFTER], *(_row(row, exercises) for row in rows)])
+
+
+def csv_bytes(rows: Iterable[Iterable[str | None]]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_inert, [*_BEFORE, *headings, *_AFTER]))
-    writer.writerows(map(_inert, _row(submission, exercises)) for submission in rows)
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
     # Without a byte order mark, Excel garbles accented names.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 

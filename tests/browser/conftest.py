@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -24,6 +25,7 @@ _LAB_SETTINGS = [
     "--LabApp.extension_manager=readonly",
     "--LabApp.expose_app_in_browser=True",
 ]
+_ELSEWHERE = re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])")
 _SECONDS = 180  # generous, for a busy machine
 
 
@@ -44,6 +46,7 @@ def browser():
 def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.set_default_timeout(1000 * _SECONDS)
+    context.route(_ELSEWHERE, lambda route: route.abort())  # formgrader asks a CDN for MathJax
     yield context.new_page()
     context.close()
 

@@ -181,9 +181,13 @@ def test_a_trimmed_row_is_extended(fill):
 
 
 def test_the_unmatched_and_the_unmarked_are_reported(fill):
-    filled = fill(canvas() + "Bo,2,\n", Mark("1", 7, 8, unmarked=2), Mark("Bo", 8, 8))
+    filled = fill(
+        canvas() + "Bo,2,\n",
+        Mark("1", 7, 8, unmarked=("question-a", "question-b")),
+        Mark("Bo", 8, 8),
+    )
     assert (filled.unmatched_rows, filled.unmatched_marks) == (["Bo (2)"], ["Bo: 8 of 8"])
-    assert "  1: 2 answers" in filled.summary()
+    assert "  1: question-a, question-b" in filled.summary()
 
 
 def test_two_hand_ins_for_one_row_give_no_mark(samples):

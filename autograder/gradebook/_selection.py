@@ -1,0 +1,40 @@
+"""Which course, lessons and students an nbgrader command was asked to work on."""
+
+from collections.abc import Callable
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from autograder.gradebook.folder import GRADEBOOK_FILE, SETTINGS_FILE, CourseFolder
+from autograder.grading.seed import SEED_FILE
+from course.errors import UserError
+from course.lessons import all_lessons
+
+
+def chosen_lessons(coursedir: Any, pattern: str | None = None) -> list[str]:
+    """Those of our lessons in this course that the assignment's name or pattern matches."""
+    root, pattern = Path(coursedir.root), pattern or coursedir.assignment_id
+    names = [lesson.name for lesson in all_lessons() if fnmatchcase(lesson.name, pattern)]
+    ours = any((root / name).exists() for name in (SEED_FILE, SETTINGS_FILE))
+    steps = [root / "source", root / "release"]
+    return [name for name in names if ours and any((step / name).is_dir() for step in steps)]
+
+
+def course_of(coursedir: Any) -> CourseFolder:
+    course = CourseFolder(Path(coursedir.root))
+    moved = [
+        step
+        for step in ("submitted", "autograded", "feedback")
+        if Path(coursedir.format_path(getattr(coursedir, f"{step}_directory"), "a", "b"))
+        != course.step(step, "a", "b")
+    ]
+    if coursedir.db_url != f"sqlite:///{course.root / GRADEBOOK_FILE}":
+        moved.append(GRADEBOOK_FILE)
+    if moved:
+        raise UserError(f"nncourse needs {moved[0]} in its usual place: remove that setting.")
+    return course
+
+
+def student_filter(coursedir: Any) -> Callable[[str], bool]:
+    pattern, excluded = coursedir.student_id or "*", coursedir.student_id_exclude.split(",")
+    return lambda id_: id_ not in excluded and (id_ == pattern or fnmatchcase(id_, pattern))

@@ -1,0 +1,212 @@
+"""Downloads from an LMS, graded into a course."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from nbgrader.api import Gradebook
+from nbgrader.apps.api import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
+
+from autograder.gradebook.creation import create_course
+from autograder.gradebook.exporting import marks_to_export
+from autograder.gradebook.folder import CourseFolder
+from autograder.gradebook.hooks import configure
+from autograder.gradebook.recording import record, refuse_misfiled
+from autograder.grading.grader import grader_error
+from autograder.grading.results import Results, Submission
+from autograder.grading.seed import read_seed
+from autograder.lms.hand_ins import HandIn
+from course.errors import UserError
+from course.lessons import choose_lessons, find_lesson
+
+LESSON = find_lesson("1")
+L, CODE, MARGIN = LESSON.name, LESSON.points, LESSON.exercise("margin").points
+XOR = "question-xor"  # worth 2
+_verdicts = {}
+
+
+@pytest.fixture
+def enter(root, grader):
+    def enter(**contents):
+        hand_ins, verdicts = [], []
+        for student, content in contents.items():
+            file = f"{student}-{hash(content)}.ipynb"
+            if content not in _verdicts:
+                _verdicts[content] = grader.grade(content)
+            hand_ins.append(HandIn(student, file, lambda content=content: content))
+            verdicts.append(replace(_verdicts[content], student=student, file=file))
+        return record(CourseFolder(root), verdicts, hand_ins)
+
+    return enter
+
+
+def sql(root, statement, *values):
+    with closing(sqlite3.connect(root / "gradebook.db")) as connection, connection:
+        return connection.execute(statement, values).fetchall()
+
+
+def mark_by_hand(root, student, cell, score):
+    with Gradebook(f"sqlite:///{root / 'gradebook.db'}", "nn101") as book:
+        grade = book.find_grade(cell, L, L, student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        book.db.commit()
+
+
+def marks(root, lesson=L):
+    return {mark.student: mark for mark in marks_to_export(root, lesson)[1]}
+
+
+def settings(root, text):
+    (root / "nncourse.toml").write_text(f'format = 1\ntime_zone = "UTC"\n{text}', "utf-8")
+
+
+def test_from_a_canvas_download_to_its_sheet(root, tmp_path, notebook, nncourse):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/quillada_70412_9910021_x.ipynb").write_bytes(notebook())
+    (tmp_path / "in/orstedbo_LATE_70413_9910377_x.ipynb").write_bytes(notebook())
+    (tmp_path / "in/vancecy_70414_9910378_x.ipynb").write_bytes(b"")
+    sheet = (
+        "Student,ID,Perceptron (1)\nPoints Possible,,100\nAda,70412,{}\nBo,70413,{}\nCy,70414,\n"
+    )
+    (tmp_path / "sheet.csv").write_text(sheet.format("", ""), "utf-8")
+    settings(root, f"late.percent_per_day = 25\n[points.1]\nmargin = 0\n{XOR} = 4")
+    grade = ("grade", "in", "--out", "out", "--course", "nn101")
+    assert "2 hand-ins entered, 0 unchanged; 2 written answers to mark" in nncourse(*grade).stdout
+    assert read_seed(tmp_path / "out") == read_seed(root)
+    assert [each.score for each in Results.load(tmp_path / "out").submissions[:2]] == [CODE, CODE]
+    mark_by_hand(root, "70412", XOR, 2)
+    assert "0 hand-ins entered, 2 unchanged; 1 written answer to" in nncourse(*grade).stdout
+
+    late = 75 * (CODE - MARGIN) / (CODE - MARGIN + 4)
+    for folder in ("out", "nn101"):
+        said = nncourse("export", folder, "--sheet", "sheet.csv", "--out", f"{folder}.csv").stdout
+        cells = [
+            line.split(",")[2]
+            for line in (tmp_path / f"{folder}.csv").read_text("utf-8").splitlines()
+        ]
+        assert [float(each) for each in cells[2:4]] == pytest.approx([100, late], abs=0.005)
+        assert cells[4] == "" and "could not be read" in said
+        assert f"70413: {XOR}" in said and "counts as 1 day late, 25% off" in said
+
+    assert "not both" in nncourse(*grade, "--seed", "x").stderr
+    assert "is nbgrader's" in nncourse(*grade, "--out", f"nn101/release/{L}/x").stderr
+    root.rename(tmp_path / "moved")
+    with pytest.raises(UserError, match="no longer there"):
+        marks_to_export(tmp_path / "out", None)
+
+
+def test_a_manual_mark_is_kept_and_flagged_only_when_its_answer_changes(root, enter, notebook):
+    enter(ada=notebook(blank=["margin"]))
+    mark_by_hand(root, "ada", XOR, 1)
+    recorded = enter(ada=notebook())
+    assert recorded.changes == [f"ada, {L}: {CODE - MARGIN:g} -> {CODE:g} (margin)"]
+    assert (marks(root)["ada"].earned, marks(root)["ada"].cautions) == (CODE + 1, ())
+    enter(ada=notebook(""))
+    enter(ada=notebook("", blank=["margin"]))  # a further regrade does not clear the flag
+    assert marks(root)["ada"].earned == CODE - MARGIN + 1
+    assert f"{XOR} changed" in marks(root)["ada"].cautions[0]
+    mark_by_hand(root, "ada", XOR, 0)
+    assert not marks(root)["ada"].cautions
+
+
+def test_only_a_blank_answer_gets_zero_unseen(root, enter, notebook):
+    def lose_question(document):
+        document["cells"] = [c for c in document["cells"] if "Why no line" not in str(c["source"])]
+
+    enter(blank=notebook(""), lost=notebook(damage=lose_question))
+    assert (marks(root)["blank"].unmarked, marks(root)["lost"].unmarked) == ((), (XOR,))
+    enter(blank=notebook())
+    assert marks(root)["blank"].unmarked == (XOR,)
+
+
+def test_no_failure_or_absence_takes_a_mark_away(root, enter, notebook):
+    enter(ada=notebook(), bo=notebook(), cy=notebook())
+    enter(ada=b"", bo=notebook())
+    failure = grader_error(ValueError("a hidden check"), "bo", "bo.ipynb", L)
+    absent = Submission("cy", None, L, "missing")
+    record(CourseFolder(root), [failure, absent], [HandIn("bo", "bo.ipynb", bytes)])
+    found = marks(root)
+    assert {mark.earned for mark in found.values()} == {CODE} and not found["cy"].cautions
+    assert "empty" in found["ada"].cautions[0] and "hidden" not in found["bo"].cautions[0]
+    enter(bo=notebook())
+    assert not marks(root)["bo"].cautions
+
+
+def test_last_weeks_notebook_does_not_replace_last_weeks_mark(root, enter, notebook, grader):
+    enter(ada=notebook(blank=["margin"]))
+    recorded = enter(ada=notebook(), bo=notebook(lesson="2"), cy=notebook(lesson="2"))
+    assert "not 02_mlp" in recorded.warnings[0]
+    assert marks(root)["ada"].earned == CODE - MARGIN and marks(root, "2")["ada"].earned is None
+    collected = HandIn("ada", "x", bytes, lesson_hint="02_mlp", folder=root)
+    refused = refuse_misfiled(grader.grade(notebook()), collected)
+    assert (refused.lesson, refused.status, refused.score) == ("02_mlp", "unreadable", None)
+
+
+def test_a_lesson_outside_the_course_is_not_entered(root, enter, notebook):
+    assert "add it with `nncourse init`" in enter(ada=notebook(lesson="3")).warnings[0]
+    assert sql(root, "SELECT * FROM submitted_assignment") == []
+
+
+def test_namesakes_and_odd_ids_stay_apart_and_inside_the_course(root, enter, notebook):
+    students = ["north/ada", "north_ada", "..", "<b>"]
+    enter(**dict.fromkeys(students, notebook()))
+    assert sorted(marks(root)) == sorted(students)
+    assert len(list(root.glob(f"autograded/*/{L}/{L}.ipynb"))) == 4
+
+
+def test_settings_with_no_effect_are_reported(root, enter, notebook):
+    enter(ada=notebook())
+    settings(root, "due.1 = 2027-01-01\nextensions.1.adda = 2027-02-01")
+    (warning,) = marks_to_export(root, L)[2]
+    assert "adda" in warning
+    settings(root, "due.1 = 2027-01-01")
+    sql(root, "UPDATE assignment SET duedate = '2027-03-01 00:00:00.000000'")
+    for _ in range(2):
+        assert "2027-03-01 00:00 UTC) is NOT used" in marks_to_export(root, L)[2][0]
+    settings(root, "due.1 = 2027-03-01 00:00:00")
+    assert marks_to_export(root, L)[2] == []
+
+
+def test_init_again_adds_what_is_missing_and_keeps_the_rest(root, enter, notebook, tmp_path):
+    enter(ada=notebook())
+    mark_by_hand(root, "ada", XOR, 2)
+    for name in ("nncourse.toml", "nbgrader_config.py", f"source/{L}/{L}.ipynb"):
+        (root / name).write_bytes((root / name).read_bytes() + b"\n")
+    files = [path for path in root.rglob("*") if path.is_file() and path.suffix != ".db"]
+    before = [path.read_bytes() for path in files]
+    shutil.rmtree(root / "release" / L)
+    (tmp_path / "roster.csv").write_text("ID;First name;Last name\nada;Åda;Quill\n", "utf-8-sig")
+    created = create_course(root, choose_lessons("123"), roster=tmp_path / "roster.csv")
+    assert created.lessons == [L, "03_backprop"]
+    assert [path.read_bytes() for path in files] == before
+    assert marks(root)["ada"].earned == CODE + 2
+    assert sql(root, "SELECT first_name, last_name FROM student") == [("Åda", "Quill")]
+
+
+def test_init_refuses_a_configuration_that_would_not_use_our_grader(tmp_path):
+    (tmp_path / "nbgrader_config.py").write_text("c = get_config()\n", "utf-8")
+    with pytest.raises(UserError, match="Add two lines"):
+        create_course(tmp_path, [LESSON])
+
+
+def test_nbgrader_regenerates_the_assignment_and_lists_lms_work(root, enter, notebook, monkeypatch):
+    monkeypatch.chdir(root)
+    config = Config({"Exchange": {"root": str(root), "cache": str(root / "cache")}})
+    config.CourseDirectory.course_id = "nn101"
+    configure(config, str(root / "nbgrader_config.py"))
+    api = NbGraderAPI(CourseDirectory(config=config), config=config)
+    enter(ada=notebook())
+    cells = "SELECT name, type FROM base_cell UNION SELECT name, checksum FROM source_cell"
+    before = sql(root, cells)
+    assert api.generate_assignment(L)["success"]  # refused if our cells differed from its own
+    assert sql(root, cells) == before
+    assert api.get_submission(L, "ada")["score"] == CODE
+    assert "nncourse grade" in api.autograde(L, "ada")["log"]
+    assert api.generate_feedback(L)["success"]
+    assert "did not use `nbgrader submit`" in api.release_feedback(L)["log"]
+    settings(root, "lat = 1")
+    assert "Did you mean `late`?" in api.generate_feedback(L)["log"]
