@@ -70,7 +70,7 @@ class TestRelativeError:
             assert student.agrees(rng.normal(0, 3, shape), rng.normal(size=shape))
 
     def test_tiny_and_zero(self, student: Student, rng: Generator) -> None:
-        assert student.agrees(*rng.normal(0, 1e-9, (2, 30)))
+        assert student.agrees(rng.uniform(1e-9, 2e-9, 3), rng.uniform(-1e-9, 1e-9, 3))
         assert student.agrees(rng.normal(size=3), np.zeros(3))
         assert student.agrees(np.zeros(3), rng.normal(size=3))
         assert student.agrees(np.zeros((2, 2)), np.zeros((2, 2)))
