@@ -18,7 +18,9 @@ def _batches(rng: Generator, kind: str) -> list[Array]:
         return [rng.normal(0, 2, (4, 4)), rng.normal(0, 2, (1, 5))]
     if kind == "large":
         return [rng.uniform(-3, 3, (4, 3)) + np.array([[997], [-997], [0], [800]])]
-    return [rng.permuted(rng.uniform(-2, 2, (3, 4)) + [998, 996, 950, -998], axis=1)]
+    # In the second, the top score is so far above the mean that a shift by the mean overflows.
+    rows = ([998, 996, 950, -998], [998, 996, -990, -998])
+    return [rng.permuted(rng.uniform(-2, 2, (3, 4)) + row, axis=1) for row in rows]
 
 
 @pytest.mark.exercise("nearest_target")
