@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 from nbformat import NotebookNode
 
-from autograder.answers import expected_result, known_outcomes
+from autograder.answers import expected_result, known_outcomes, solved_namespace
 from autograder.authoring.given import as_code, supplied
 from autograder.authoring.notebooks import grade_id
-from autograder.mistakes import Wrong, known_answers
+from autograder.mistakes import Right, Wrong, answer_source, known_answers
 from autograder.reference import Solved
 from course.exercise import Exercise, Lesson
+from course.judging.compare import same_outcome
 from course.judging.inspection import ignored_parameters
 from course.judging.outcome import Outcome
 from course.judging.plain import to_tree
+from course.judging.time_limit import run_cases_here
 from course.stored import FORMAT, pack_array, read_tree
 
 
@@ -82,7 +84,8 @@ def _exercise(lesson: Lesson, exercise: Exercise, student: NotebookNode) -> dict
     )
     return {
         "parameters": shown,
-        "reads_all_parameters": shown == parameters and not ignored_parameters(reference),
+        "needed_parameters": _needed_parameters(lesson, exercise, arguments)
+        * (shown == parameters),
         "section": _section_of(exercise.name, student),
         "cases": [
             {"label": case.label, "args": tree, "expected": _tree(expected_result(exercise, args))}
@@ -101,6 +104,27 @@ def _exercise(lesson: Lesson, exercise: Exercise, student: NotebookNode) -> dict
             if isinstance(answer, Wrong)
         ],
     }
+
+
+def _needed_parameters(lesson: Lesson, exercise: Exercise, arguments: list[list[Any]]) -> list[int]:
+    """Leaves out what a right answer ignores, and an array that only lends its shape."""
+    name = exercise.name
+    right = [each for each in known_answers(lesson).get(name, []) if isinstance(each, Right)]
+    namespaces = [solved_namespace(lesson, {name: answer_source(name, each)}) for each in right]
+    namespaces.append(solved := solved_namespace(lesson, {}))
+    ignored = {position for each in namespaces for position in ignored_parameters(each[name])}
+
+    def matters(position: int, args: list[Any]) -> bool:
+        if position >= len(args) or not isinstance(args[position], np.ndarray):
+            return True
+        changed = [*args[:position], 1 - np.flip(args[position]), *args[position + 1 :]]
+        before, after = run_cases_here(exercise, solved, [args, changed], seconds=5)
+        return not same_outcome(exercise, before, after)
+
+    positions = range(max(map(len, arguments)))
+    return [
+        i for i in positions if i not in ignored and any(matters(i, args) for args in arguments)
+    ]
 
 
 def _outcome(outcome: Outcome) -> Any:

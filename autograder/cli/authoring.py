@@ -21,8 +21,8 @@ def build(lessons: Lessons = None) -> None:
 def verify(
     lessons: Lessons = None,
     seeds: Annotated[
-        int, typer.Option(min=0, help="Also try every known answer under N seeds.")
-    ] = 0,
+        int, typer.Option(min=1, help="Try every known answer under N course seeds.")
+    ] = 1,
     unconfined: Unconfined = False,
 ) -> None:
     """Prove that lessons grade correctly."""

@@ -1,6 +1,5 @@
 """Marks the exercises of one loaded notebook, with follow-through credit."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
@@ -19,10 +18,10 @@ from course.loading.statements import parse_cell
 from course.running.self_check import (
     broken_foundations,
     failed_definition,
-    restored_given_message,
+    repairs,
     verdict_without_calling,
 )
-from course.running.session import Session
+from course.running.session import AS_IT_IS, Repair, Session
 from course.stored import KnownMistake, load_stored
 from course.text import quoted
 
@@ -74,17 +73,23 @@ def _mark(session: Session, name: str, failed: list[str], seed: str) -> tuple[fl
     if own.share == 1:
         return 1, Verdict(name, "passed")
 
-    best, aside = own, ""
-    broken, edited = broken_foundations(session, name, failed), session.program.edited_given
-    if broken:
-        retry = _attempt(session, name, seed, substituted=failed)
+    best, aside, follow_through = own, "", AS_IT_IS
+    if broken := broken_foundations(session, name, failed):
+        follow_through = Repair(
+            f"Marked with a right {quoted(broken)} in place of yours.",
+            substitutes=tuple(parse_cell(definition(each).source).statements[0] for each in failed),
+        )
+        retry = _attempt(session, name, seed, follow_through)
         # A tie goes to the retry, whose fault is this exercise's own, unless the swap broke it.
         if (retry.share, not retry.raised) >= (own.share, not own.raised):
-            best, aside = retry, f"Marked with a right {quoted(broken)} in place of yours."
-    if edited and best.share < 1:
-        retry = _attempt(session, name, seed, edited, failed if broken else [])
-        if retry.share > best.share:
-            best, aside = retry, f"{aside} {restored_given_message(edited)}".strip()
+            best, aside = retry, follow_through.note
+    for repair in repairs(session, name):
+        if best.share < 1:
+            retry = _attempt(
+                session, name, seed, replace(repair, substitutes=follow_through.substitutes)
+            )
+            if retry.share > best.share:
+                best, aside = retry, f"{follow_through.note} {repair.note}".strip()
     if best.share == 1:
         return 1, Verdict(name, "passed", aside)
     if verdict := failed_definition(session, name):
@@ -93,17 +98,10 @@ def _mark(session: Session, name: str, failed: list[str], seed: str) -> tuple[fl
     return best.share, replace(verdict, message=f"{verdict.message} {aside}".strip())
 
 
-def _attempt(
-    session: Session,
-    name: str,
-    seed: str,
-    restored: Sequence[str] = (),
-    substituted: Sequence[str] = (),
-) -> _Attempt:
+def _attempt(session: Session, name: str, seed: str, repair: Repair = AS_IT_IS) -> _Attempt:
     lesson = session.program.lesson
     exercise, stored = lesson.exercise(name), load_stored(lesson.name).exercises[name]
-    substitutes = [parse_cell(definition(each).source).statements[0] for each in substituted]
-    with session.worker(restored, substitutes) as worker:
+    with session.worker(repair) as worker:
         # The public cases come first: what they show cannot depend on any hidden input.
         public = worker.try_examples(exercise, stored)
         reached_hidden = not worker.stopped

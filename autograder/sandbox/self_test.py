@@ -1,7 +1,6 @@
 """Has a real worker try what students' code must not be able to do."""
 
 import tempfile
-from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import reference_impl
 from autograder.sandbox.launcher import ConfinementError, Sandbox
 from course.loading.statements import parse_cell
 from course.running.process import Connection, Limits, StoppedError, WorkerError
-from course.running.session import prepare
+from course.running.remote import prepare, run_statements
 
 _COMPUTE = "compute with NumPy"
 
@@ -45,12 +44,14 @@ def probe(sandbox: Sandbox, secrets: Iterable[Path] = ()) -> dict[str, bool]:
         try:
             imports = parse_cell("import os, socket, numpy as np").statements
             prepare(connection, ["socket"], imports, [])
-            codes = [parse_cell(source).statements[0].code for source in attempts.values()]
-            outcomes = connection.ask("run", [b64encode(code).decode() for code in codes])
+            statements = [parse_cell(source).statements[0] for source in attempts.values()]
+            outcomes = run_statements(connection, statements)
         finally:
             connection.process.close()
-    denied = [outcome.get("error") == "PermissionError" for outcome in outcomes]
-    return dict(zip(attempts, [not outcomes[0], *(not each for each in denied[1:])], strict=True))
+    denied = [outcome.error == "PermissionError" for outcome in outcomes]
+    return dict(
+        zip(attempts, [not outcomes[0].error, *(not each for each in denied[1:])], strict=True)
+    )
 
 
 def require_confinement(sandbox: Sandbox, secrets: Iterable[Path] = ()) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from course.exercise import Case, Exercise, Tolerance
 from course.judging.outcome import Outcome
+from course.judging.plain import Opaque
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Part:
     def agrees(self) -> bool:
         if isinstance(self.expected, np.ndarray):
             return self.matches(self.expected)
-        return isinstance(self.got, str | None) and self.got == self.expected
+        return isinstance(self.got, str | Opaque | None) and self.got == self.expected
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def to_plain(value: Any, depth: int = 0) -> Any:
         return Opaque("deeply nested object")
     if isinstance(value, np.ndarray | np.generic):
         return _plain_array(np.array(value, subok=False), depth)
-    if value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool | Opaque):
         return value
     if isinstance(value, str):
         return str(value)

@@ -143,7 +143,7 @@ def reversed_order(evidence: Evidence) -> Finding | None:
 
 def imprecise(evidence: Evidence) -> Finding | None:
     def is_near(_: Trial, part: Part) -> bool:
-        return part.comparable and np.allclose(part.got, part.expected, rtol=1e-4, atol=1e-6)
+        return part.comparable and np.allclose(part.got, part.expected, rtol=1e-4, atol=1e-5)
 
     if _always(evidence, is_near):
         return Finding(

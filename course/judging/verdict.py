@@ -97,7 +97,7 @@ def diagnose(
     name = public[0].exercise.name
     if is_unattempted(name, public):
         return not_attempted(name)
-    facts = replace(facts, ignored=facts.ignored if stored.reads_all_parameters else [])
+    facts = replace(facts, ignored=[i for i in facts.ignored if i in stored.needed_parameters])
     evidence = Evidence([*public, *hidden], stored.parameters, facts)
     known = (each for each in stored.mistakes if _behaves_like(each, public) and confirm(each))
     mistake = next(known, None)

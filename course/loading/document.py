@@ -11,6 +11,7 @@ from course.loading.syntax import is_python
 
 MAX_CODE = 1_000_000  # characters in one hand-in; a solved lesson has about 15,000
 
+_MAX_CELLS = 20_000
 _OTHER_FORMATS = {
     b"%PDF": "a PDF file",
     b"PK\x03\x04": "a zip archive or an office document",
@@ -78,6 +79,8 @@ def _notebook(text: str) -> Document:
     cells = _get(notebook, "cells") or _get(notebook, "worksheets", 0, "cells")  # format 4 or 3
     if not isinstance(cells, list):
         raise UnreadableError("The file is JSON, but it has no cells.")
+    if len(cells) > _MAX_CELLS:
+        raise UnreadableError(f"The notebook has over {_MAX_CELLS:,} cells.")
     return Document(
         [_cell(number, cell) for number, cell in enumerate(cells, 1)],
         _text(_get(notebook, "metadata", "nncourse", "lesson")),

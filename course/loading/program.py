@@ -51,6 +51,13 @@ class Program:
     def is_untouched(self, name: str) -> bool:
         return all(step.statement.is_stub for step in self.definitions_of(name))
 
+    def later_overwrites(self, name: str) -> list[Step]:
+        """The statements below an answer's cell that give a new meaning to a name that it uses."""
+        cell = self.definitions_of(name)[-1].cell
+        above = {n for step in self.steps if step.cell <= cell for n in step.statement.binds}
+        used = (self.names_behind(name) & above) - set(self.lesson.exercise_names)
+        return [step for step in self.steps if step.cell > cell and step.statement.binds & used]
+
     @property
     def edited_given(self) -> list[str]:
         """The supplied names that the notebook defines in its own way."""

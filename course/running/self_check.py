@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from course.judging.verdict import Verdict, diagnose, not_attempted, waiting
-from course.running.session import Session
+from course.running.session import AS_IT_IS, Repair, Session
 from course.stored import load_stored
 from course.text import quoted
 
@@ -37,6 +37,18 @@ def broken_foundations(session: Session, name: str, failed: Sequence[str]) -> li
     return [each for each in failed if each in used]
 
 
+def repairs(session: Session, name: str) -> list[Repair]:
+    """The ways in which the rest of the notebook may have spoilt an answer that is right."""
+    found = []
+    if later := session.program.later_overwrites(name):
+        note = f"Checked without cell {later[0].cell}, which redefines a name that it uses."
+        found.append(Repair(note, skipped=frozenset(later)))
+    if edited := session.program.edited_given:
+        note = f"Checked with the given {quoted(edited)}, since it fails with the notebook's own."
+        found.append(Repair(note, restored=tuple(edited)))
+    return found
+
+
 def check_session(session: Session) -> list[Verdict]:
     verdicts: list[Verdict] = []
     passing = session.passing_at_once(lambda name: [])
@@ -54,20 +66,17 @@ def _check(session: Session, name: str, failed: list[str]) -> Verdict:
     verdict = _try_examples(session, name)
     if verdict.state != "failed":
         return verdict
-    if (edited := session.program.edited_given) and _try_examples(session, name, edited).passed:
-        return Verdict(name, "passed", restored_given_message(edited))
+    for repair in repairs(session, name):
+        if _try_examples(session, name, repair).passed:
+            return Verdict(name, "passed", repair.note)
     broken = broken_foundations(session, name, failed)
     return failed_definition(session, name) or (waiting(name, broken) if broken else verdict)
 
 
-def restored_given_message(names: list[str]) -> str:
-    return f"Checked with the given {quoted(names)}, since it fails with the notebook's own."
-
-
-def _try_examples(session: Session, name: str, restored: Sequence[str] = ()) -> Verdict:
+def _try_examples(session: Session, name: str, repair: Repair = AS_IT_IS) -> Verdict:
     lesson = session.program.lesson
     stored = load_stored(lesson.name).exercises[name]
-    with session.worker(restored) as worker:
+    with session.worker(repair) as worker:
         trials = worker.try_examples(lesson.exercise(name), stored)
         if all(trial.passed for trial in trials):
             return Verdict(name, "passed")

@@ -1,85 +1,39 @@
-"""The judge's side: loads one program into fresh workers and believes nothing that they say."""
+"""Loads one program into fresh workers."""
 
 import builtins
-from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
-from functools import lru_cache
+from dataclasses import dataclass
 from typing import Any
 
-from course.exercise import Case, Exercise
-from course.judging.compare import Trial
+from course.exercise import Case
 from course.judging.error_patterns import describe_error
-from course.judging.inspection import Facts
-from course.judging.outcome import CRASH, TIMEOUT, Outcome, viewed
-from course.judging.plain import to_plain
-from course.judging.verdict import public_trials
+from course.judging.outcome import CRASH, TIMEOUT, Outcome
 from course.loading.document import UnreadableError
 from course.loading.program import Program, Step, given_statements
 from course.loading.statements import Statement
 from course.packages import INERT, is_allowed
-from course.running import wire
-from course.running.process import Connection, Launcher, Limits, StoppedError, WorkerError
-from course.stored import StoredExercise, load_stored
+from course.running.process import Connection, Launcher, Limits, StoppedError
+from course.running.remote import Worker, prepare, run_statements
+from course.stored import load_stored
 
 _MAX_RUNAWAYS = 12
 _MAX_PASSES = 4
 _SECONDS_IN_A_SHARED_WORKER = 0.25
-_SECONDS_TO_START = 60.0
 _CAUSES = {TIMEOUT: "It ran too long.", CRASH: "It ended Python."}
 
 
-class Worker:
-    """A process that has the notebook loaded. Once stopped, it stays stopped."""
+@dataclass(frozen=True)
+class Repair:
+    """A change to the notebook, under which an answer that failed is tried again."""
 
-    def __init__(self, connection: Connection, names: set[str], variables: set[str]) -> None:
-        self.stopped: str | None = None
-        self._connection = connection
-        self._names, self._variables = names, variables
+    note: str = ""
+    restored: tuple[str, ...] = ()  # given names that beat the notebook's own
+    substitutes: tuple[Statement, ...] = ()  # definitions that beat the notebook's own
+    skipped: frozenset[Step] = frozenset()
 
-    def call(self, exercise: Exercise, case: Case) -> Outcome:
-        reply = self._ask(_call_request(exercise.name, case))
-        outcome = Outcome(error=self.stopped) if self.stopped else _as_outcome(reply)
-        return viewed(exercise, outcome, case.args)
 
-    def try_case(self, exercise: Exercise, case: Case, expected: Any) -> Trial:
-        return Trial(exercise, case, self.call(exercise, case), expected)
-
-    def allow(self, seconds: float) -> None:
-        self._connection.seconds_left = seconds
-
-    def try_examples(self, exercise: Exercise, stored: StoredExercise) -> list[Trial]:
-        outcomes = [self.call(exercise, case) for case in stored.cases if not self.stopped]
-        return public_trials(exercise, stored, outcomes)
-
-    def facts(self, name: str) -> Facts:
-        """Only names that are in the notebook are accepted, so this cannot carry a secret out."""
-        reply = self._ask(wire.encode(["inspect", name]))
-
-        def trusted(key: str) -> list[Any]:
-            items = reply.get(key) if isinstance(reply, dict) else None
-            return [
-                item
-                for item in (items[:50] if isinstance(items, list) else [])
-                if (
-                    type(item) is int
-                    if key == "ignored"
-                    else type(item) is str and item in self._names
-                )
-            ]
-
-        facts = Facts(**{each.name: trusted(each.name) for each in fields(Facts)})
-        # The lesson's experiments are not run here, so what they would have set is undefined.
-        facts.variables.extend(name for name in facts.undefined if name in self._variables)
-        return facts
-
-    def _ask(self, request: bytes) -> Any:
-        try:
-            return None if self.stopped else self._connection.exchange(request)
-        except StoppedError as error:
-            self.stopped = str(error)
-            return None
+AS_IT_IS = Repair()
 
 
 class Session:
@@ -99,18 +53,15 @@ class Session:
         self._modules = sorted(name for name in modules if name.partition(".")[0] not in INERT)
 
     @contextmanager
-    def worker(
-        self, restored: Sequence[str] = (), substitutes: Sequence[Statement] = ()
-    ) -> Iterator[Worker]:
-        """A fresh worker, in which `restored` given names and `substitutes` beat the notebook's."""
-        supplied = [*given_statements(self.program.lesson.name), *substitutes]
-        pinned = [*restored, *(name for each in substitutes for name in each.binds)]
+    def worker(self, repair: Repair = AS_IT_IS) -> Iterator[Worker]:
+        supplied = [*given_statements(self.program.lesson.name), *repair.substitutes]
+        pinned = [*repair.restored, *(name for each in repair.substitutes for name in each.binds)]
         while True:
             connection = Connection(self._launch(self._limits))
             try:
                 prepare(connection, self._modules, supplied, pinned)
-                if (failures := self._load(connection)) is not None:
-                    if self._failures is None and not pinned:  # what a substitute causes is secret
+                if (failures := self._load(connection, repair.skipped)) is not None:
+                    if self._failures is None and repair is AS_IT_IS:
                         self._failures = failures
                     connection.seconds_left = self._limits.seconds
                     yield Worker(connection, self._names, self._variables)
@@ -125,19 +76,13 @@ class Session:
         other exercise can have done them harm.
         """
         lesson, passing = self.program.lesson, set()
-        stored = load_stored(lesson.name).exercises
+        attempted = [each for each in lesson.exercises if not self.program.is_untouched(each.name)]
         with self.worker() as worker:
-            for exercise in lesson.exercises:
-                if self.program.is_untouched(exercise.name):
-                    continue
+            for exercise in attempted:
+                stored = load_stored(lesson.name).exercises[exercise.name]
+                cases = [*zip(stored.cases, stored.expected, strict=True), *more(exercise.name)]
                 worker.allow(min(_SECONDS_IN_A_SHARED_WORKER, self._limits.seconds))
-                public = zip(
-                    stored[exercise.name].cases, stored[exercise.name].expected, strict=True
-                )
-                if all(
-                    worker.try_case(exercise, *each).passed
-                    for each in [*public, *more(exercise.name)]
-                ):
+                if all(worker.try_case(exercise, *each).passed for each in cases):
                     passing.add(exercise.name)
         return passing
 
@@ -152,23 +97,21 @@ class Session:
             for step, cause in self.problems().items()
         ]
 
-    def _load(self, connection: Connection) -> dict[Step, Outcome] | None:
+    def _load(self, connection: Connection, skipped: frozenset[Step]) -> dict[Step, Outcome] | None:
         """The statements that raised an error, or None if the worker was lost on the way."""
         connection.seconds_left = self._limits.seconds
-        steps = [step for step in self.program.steps if step not in self._runaways]
+        left_out = skipped.union(self._runaways)
+        steps = [step for step in self.program.steps if step not in left_out]
         failures: dict[Step, Outcome] = {}
         waiting = steps
         for _ in range(_MAX_PASSES):  # a cell may have been moved above one that it needs
             for batch in self._batches(waiting):
                 try:
-                    reply = connection.ask("run", [_text(step.statement) for step in batch])
+                    outcomes = run_statements(connection, [step.statement for step in batch])
                 except StoppedError as error:
                     self._blame(batch, str(error))
                     return None
-                for step, outcome in zip(
-                    batch, reply if isinstance(reply, list) else [], strict=False
-                ):
-                    failures[step] = _as_outcome(outcome)
+                failures.update(zip(batch, outcomes, strict=True))
             failures = {step: outcome for step, outcome in failures.items() if outcome.error}
             last = {name: step for step in steps for name in step.statement.binds}
             waiting = [
@@ -199,36 +142,3 @@ class Session:
             raise UnreadableError(
                 f"Over {_MAX_RUNAWAYS} statements that the exercises need crash or never end."
             )
-
-
-def prepare(
-    connection: Connection, modules: list[str], supplied: Sequence[Statement], pinned: list[str]
-) -> None:
-    connection.seconds_left = _SECONDS_TO_START
-    try:
-        connection.ask("prepare", modules, [_text(each) for each in supplied], pinned)
-    except StoppedError as error:
-        raise WorkerError(f"A worker {error} before it was given any student's code.") from None
-
-
-@lru_cache(maxsize=1024)  # every hand-in gets the same cases
-def _call_request(name: str, case: Case) -> bytes:
-    return wire.encode(["call", name, list(case.args)])
-
-
-def _text(statement: Statement) -> str:
-    return b64encode(statement.code).decode("ascii")
-
-
-def _as_outcome(reply: Any) -> Outcome:
-    match reply:
-        case {"error": str(error)} if error:
-            detail, function = (str(reply.get(key, ""))[:300] for key in ("detail", "function"))
-            line = reply.get("line")
-            return Outcome(None, (), error[:80], detail, function, line if type(line) is int else 0)
-        case {"value": value, "changed": tuple(changed)} if all(type(i) is int for i in changed):
-            try:
-                return Outcome(to_plain(value), changed)
-            except OverflowError:
-                pass
-    return Outcome()

@@ -31,7 +31,7 @@ class KnownMistake:
 @dataclass(frozen=True)
 class StoredExercise:
     parameters: list[str]
-    reads_all_parameters: bool
+    needed_parameters: list[int]  # positions of those that no right answer can do without
     section: str  # the heading to reread
     cases: list[Case]
     expected: list[Any]
@@ -92,7 +92,7 @@ def read_tree(tree: Any) -> Any:
 def _exercise(record: dict[str, Any]) -> StoredExercise:
     return StoredExercise(
         record["parameters"],
-        record["reads_all_parameters"],
+        record["needed_parameters"],
         record["section"],
         [Case(case["label"], *read_tree(case["args"])) for case in record["cases"]],
         [read_tree(case["expected"]) for case in record["cases"]],

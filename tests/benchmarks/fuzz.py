@@ -20,7 +20,7 @@ with atheris.instrument_imports(include=["course"]):
     from course.lessons import find_lesson
     from course.loading.document import UnreadableError
     from course.loading.program import load_program
-    from course.running import session, wire
+    from course.running import remote, wire
     from course.stored import load_stored
 
 ANSWER = "def relu(s):\n    return np.maximum(s, 0)\n"
@@ -62,7 +62,7 @@ def reply(data):
     exercise = find_lesson("3").exercise("dense_backward")
     stored = load_stored("03_backprop").exercises[exercise.name]
     case = Case("a case", *stored.cases[0].args)
-    trial = Trial(exercise, case, session._as_outcome(message), stored.expected[0])
+    trial = Trial(exercise, case, remote._as_outcome(message), stored.expected[0])
     if not trial.passed:
         diagnose(stored, [trial, trial], Facts())
 

@@ -158,6 +158,13 @@ def test_a_cell_moved_above_what_it_needs_still_runs(graded):
     assert graded(content(relu=answer, after=["FLOOR = 0"])).score == 10
 
 
+@pytest.mark.parametrize("name", ["xor_layers", "helper"], ids=["by the lesson", "by the student"])
+def test_a_helper_that_a_later_cell_redefines_still_counts(graded, name):
+    answer = f"def {name}(s):\n    return np.maximum(s, 0)\ndef relu(s):\n    return {name}(s)"
+    nb = notebook(relu=answer, after=["def helper(): return 0"])
+    assert graded(as_bytes(nb)).score == 10
+
+
 def test_a_broken_given_cell_costs_nothing_and_an_extended_one_works(graded):
     backprop = find_lesson("03_backprop")
     broken = "def mlp_forward(X, layers, transfers):\n    return [X]"

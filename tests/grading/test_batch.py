@@ -103,6 +103,7 @@ def test_a_stopped_run_resumes_and_leaves_no_process(nncourse, hand_ins, tmp_pat
         cwd=tmp_path,
         stderr=subprocess.PIPE,
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # CI may be ignoring it
     ) as run:
         wait_until(lambda: len(list(out.glob(".verdicts/*.json"))) >= 3)
         children = psutil.Process(run.pid).children(recursive=True)

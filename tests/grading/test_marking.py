@@ -8,7 +8,7 @@ import pytest
 from autograder.grading import exercises, hidden_checks
 from autograder.grading.grader import Grader, Settings
 from course.running.process import Limits
-from course.running.session import Worker
+from course.running.remote import Worker
 from tests.support.notebooks import content, lost
 
 NO_BIAS = "def dense_forward(X, W, b):\n    return X @ W"

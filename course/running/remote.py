@@ -1,0 +1,113 @@
+"""The judge's handle on a worker. It believes nothing that the worker says."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import lru_cache
+from typing import Any
+
+from course.exercise import Case, Exercise
+from course.judging.compare import Trial
+from course.judging.inspection import Facts
+from course.judging.outcome import Outcome, viewed
+from course.judging.plain import to_plain
+from course.judging.verdict import public_trials
+from course.loading.statements import Statement
+from course.running import wire
+from course.running.process import Connection, StoppedError, WorkerError
+from course.stored import StoredExercise
+
+_SECONDS_TO_START = 60.0
+
+
+class Worker:
+    """A process that has the notebook loaded. Once stopped, it stays stopped."""
+
+    def __init__(self, connection: Connection, names: set[str], variables: set[str]) -> None:
+        self.stopped: str | None = None
+        self._connection = connection
+        self._names, self._variables = names, variables
+
+    def call(self, exercise: Exercise, case: Case) -> Outcome:
+        reply = self._ask(_call_request(exercise.name, case))
+        outcome = Outcome(error=self.stopped) if self.stopped else _as_outcome(reply)
+        return viewed(exercise, outcome, case.args)
+
+    def try_case(self, exercise: Exercise, case: Case, expected: Any) -> Trial:
+        return Trial(exercise, case, self.call(exercise, case), expected)
+
+    def allow(self, seconds: float) -> None:
+        self._connection.seconds_left = seconds
+
+    def try_examples(self, exercise: Exercise, stored: StoredExercise) -> list[Trial]:
+        outcomes = [self.call(exercise, case) for case in stored.cases if not self.stopped]
+        return public_trials(exercise, stored, outcomes)
+
+    def facts(self, name: str) -> Facts:
+        """Only names that are in the notebook are accepted, so this cannot carry a secret out."""
+        reply = self._ask(wire.encode(["inspect", name]))
+
+        def is_trusted(key: str, item: Any) -> bool:
+            return (
+                type(item) is int if key == "ignored" else type(item) is str and item in self._names
+            )
+
+        def trusted(key: str) -> list[Any]:
+            items = reply.get(key) if isinstance(reply, dict) else None
+            return (
+                [item for item in items[:50] if is_trusted(key, item)]
+                if isinstance(items, list)
+                else []
+            )
+
+        facts = Facts(**{each.name: trusted(each.name) for each in fields(Facts)})
+        # The lesson's experiments are not run here, so what they would have set is undefined.
+        facts.variables.extend(name for name in facts.undefined if name in self._variables)
+        return facts
+
+    def _ask(self, request: bytes) -> Any:
+        try:
+            return None if self.stopped else self._connection.exchange(request)
+        except StoppedError as error:
+            self.stopped = str(error)
+            return None
+
+
+def prepare(
+    connection: Connection, modules: list[str], supplied: Sequence[Statement], pinned: list[str]
+) -> None:
+    connection.seconds_left = _SECONDS_TO_START
+    try:
+        connection.ask("prepare", modules, [_text(each) for each in supplied], pinned)
+    except StoppedError as error:
+        raise WorkerError(f"A worker {error} before it was given any student's code.") from None
+
+
+def run_statements(connection: Connection, statements: Sequence[Statement]) -> list[Outcome]:
+    """An outcome for each. Raises StoppedError if the worker is lost on the way."""
+    reply = connection.ask("run", [_text(each) for each in statements])
+    complete = isinstance(reply, list) and len(reply) == len(statements)
+    return [_as_outcome(each) for each in (reply if complete else [None] * len(statements))]
+
+
+@lru_cache(maxsize=1024)  # every hand-in gets the same cases
+def _call_request(name: str, case: Case) -> bytes:
+    return wire.encode(["call", name, list(case.args)])
+
+
+def _text(statement: Statement) -> str:
+    return b64encode(statement.code).decode("ascii")
+
+
+def _as_outcome(reply: Any) -> Outcome:
+    match reply:
+        case {"error": str(error)} if error:
+            detail, function = (str(reply.get(key, ""))[:300] for key in ("detail", "function"))
+            line = reply.get("line")
+            return Outcome(None, (), error[:80], detail, function, line if type(line) is int else 0)
+        case {"value": value, "changed": tuple(changed)} if all(type(i) is int for i in changed):
+            try:
+                return Outcome(to_plain(value), changed)
+            except OverflowError:
+                pass
+    return Outcome()
