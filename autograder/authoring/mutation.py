@@ -88,7 +88,7 @@ def _places(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST
         is_strict = isinstance(parent, ast.keyword) and parent.arg == "strict"
         if field in ("annotation", "returns", "decorator_list") or is_strict:
             continue
-        for position, node in enumerate(value) if isinstance(value, list) else [(None, value)]:  # type: ignore[list-item]
+        for position, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if isinstance(node, ast.AST):
                 yield parent, field, position, node
                 yield from _places(node)

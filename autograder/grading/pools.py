@@ -53,10 +53,11 @@ class LocalPool:
                 start(task)
             if not running:
                 return
-            for connection in wait(list(running)):
+            ready: list[Any] = wait(list(running))
+            for connection in ready:
                 job, tries = running.pop(connection)
                 try:
-                    yield job[0], connection.recv()  # type: ignore[union-attr]
+                    yield job[0], connection.recv()
                 except (EOFError, OSError):
                     self._end(connection)
                     if tries < _TRIES:
