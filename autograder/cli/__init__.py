@@ -4,7 +4,7 @@ import os
 
 import typer
 
-from autograder.cli import authoring, exporting, grading, studying, teaching
+from autograder.cli import authoring, exporting, grading, reading, studying, teaching
 from course.errors import reporting_errors
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ for command in (
     teaching.gradescope,
     authoring.release,
     authoring.solutions,
+    reading.book,
     authoring.build,
     authoring.verify,
     authoring.mutate,
