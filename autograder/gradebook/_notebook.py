@@ -62,7 +62,7 @@ def _marked_cells(
     answers = {f"answer-{name}": name for name in exercises}
     written = {each.name: each.text for each in verdict.written}
     definers = [(_defined(cell), cell.source) for cell in own if cell.is_code]
-    cells = []
+    questions, cells = [], []
     for previous, cell in zip(released, released[1:], strict=False):
         name = cell["id"]
         if name in max_scores:
@@ -71,12 +71,12 @@ def _marked_cells(
         if name in answers:
             sources = [source for names, source in definers if answers[name] in names]
             source = _clean("\n\n\n".join(dict.fromkeys(sources)))
-            cells.append({**cell, "source": source or "# No cell of the student's defines this."})
+            cells.append({**cell, "source": source or "# Untouched, or not found in the hand-in."})
         elif name in exercises:
             cells.append({**cell, "outputs": [_output(exercises[name])]})
         elif name in written:
-            cells += [previous, {**cell, "source": _written(written[name])}]
-    return cells
+            questions += [previous, {**cell, "source": _written(written[name])}]
+    return questions + cells  # what needs a person comes first
 
 
 def _other_cells(verdict: Submission, own: list[Cell]) -> list[_Cell]:

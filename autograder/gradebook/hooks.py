@@ -33,7 +33,7 @@ _PLUGINS = "autograder.gradebook.plugins"
 def configure(config: Any, config_file: str) -> None:
     """Must not fail: nbgrader would log the error and go on to grade in its own way."""
     _wrap_nbgrader()
-    root = Path(config_file).resolve().parent
+    root = Path(config_file).absolute().parent
     config.CourseDirectory.root = str(root)
     config.ExportApp.plugin_class = f"{_PLUGINS}.Export"
     config.ExchangeFactory.release_feedback = f"{_PLUGINS}.ReleaseFeedback"

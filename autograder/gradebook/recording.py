@@ -22,6 +22,7 @@ from autograder.gradebook.folder import (
     CourseFolder,
     gradebook_id,
 )
+from autograder.gradebook.policy import Policy
 from autograder.gradebook.totals import apply_policy
 from autograder.grading.results import Submission
 from autograder.lms.attempts import set_lessons
@@ -194,7 +195,7 @@ class _Recorder:
         self._book.save_scores(assignment, student_id, time, scores, changed)
         self._book.save_verdict(student_id, verdict, digest.hexdigest())
         self._recorded.entered += 1
-        if before and (change := _describe_change(before.verdict, verdict)):
+        if before and (change := _describe_change(before.verdict, verdict, self._course.policy)):
             self._recorded.changes.append(f"{verdict.student}, {self._lesson}: {change}")
 
     def _pass_on_receipts(self, verdict: Submission, hand_in: HandIn) -> None:
@@ -231,9 +232,15 @@ def _changed_answers(before: Submission, after: Submission) -> set[str]:
     return {name for name, _ in answers(after) - answers(before)}
 
 
-def _describe_change(before: Submission, after: Submission) -> str:
+def _describe_change(before: Submission, after: Submission, policy: Policy) -> str:
     if before.score is None:
         return f"{before.status} -> {after.score:g}"
     earlier = {each.name: each.score for each in before.exercises}
     moved = [each.name for each in after.exercises if earlier.get(each.name) != each.score]
-    return f"{before.score:g} -> {after.score:g} ({', '.join(moved)})" if moved else ""
+    was, now = (
+        policy.lateness(each.lesson or "", each.student, each.submitted_at, each.late)
+        for each in (before, after)
+    )
+    changes = [f"{before.score:g} -> {after.score:g} ({', '.join(moved)})"] * bool(moved)
+    changes += [f"now {now.reason or 'on time'}"] * (was.share_lost != now.share_lost)
+    return "; ".join(changes)

@@ -5,12 +5,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.files import write_atomically
 from autograder.grading.results import Submission
 from autograder.reports._pages import render
+from course.lessons import all_lessons
+from course.stored import load_stored
 
 if TYPE_CHECKING:
     from autograder.gradebook.totals import Total
@@ -27,8 +30,25 @@ def feedback_page(submission: Submission, title: str, final: "Total | None" = No
     file = (submission.file or "").rpartition("/")[2]
     items = {item.name: item for item in final.items} if final else {}
     return render(
-        "feedback.html", submission=submission, title=title, file=file, final=final, items=items
+        "feedback.html",
+        submission=submission,
+        title=title,
+        file=file,
+        final=final,
+        items=items,
+        questions=_question_titles(submission.lesson),
     )
+
+
+@cache
+def _question_titles(lesson: str | None) -> dict[str, str]:
+    if lesson not in {each.name for each in all_lessons()}:
+        return {}
+    return {
+        question.name: found[1]
+        for question in load_stored(lesson).questions
+        if (found := re.match(r"\*\*Your answer: (.+)\*\*", question.blank))
+    }
 
 
 def write_feedback(

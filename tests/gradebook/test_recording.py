@@ -92,6 +92,10 @@ def test_from_a_canvas_download_to_its_sheet(root, tmp_path, notebook, nncourse)
         assert cells[4] == "" and "could not be read" in said
         assert f"70413: {XOR}" in said and "counts as 1 day late, 25% off" in said
 
+    (tmp_path / "in/quillada_70412_9910021_x.ipynb").rename(
+        tmp_path / "in/quillada_LATE_70412_9910999_x.ipynb"
+    )
+    assert f"70412, {L}: now marked late by Canvas" in nncourse(*grade).stdout
     assert "not both" in nncourse(*grade, "--seed", "x").stderr
     assert "is nbgrader's" in nncourse(*grade, "--out", f"nn101/release/{L}/x").stderr
     root.rename(tmp_path / "moved")
