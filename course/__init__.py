@@ -1,4 +1,7 @@
-"""What a student gets: data sets, plots and the self-check."""
+"""What a student gets: data sets, plots and the self-check.
+
+`data`, `plots`, `exercise` and the names in `__all__` are public. The other modules are private.
+"""
 
 from typing import TYPE_CHECKING, Any
 

@@ -21,7 +21,7 @@ def outdated_files(lesson: Lesson) -> dict[Path, str]:
     }
     outdated = {path: text for path, text in notebooks.items() if _read(path) != text}
     stored = stored_path(lesson.name)
-    if not same_document(json.loads(_read(stored) or "null"), document):
+    if not same_document(lesson, json.loads(_read(stored) or "null"), document):
         outdated[stored] = stored_text(document)
     return outdated
 

@@ -5,6 +5,7 @@ import json
 import math
 import re
 import zlib
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,15 @@ from autograder.authoring.given import as_code, supplied
 from autograder.authoring.notebooks import grade_id
 from autograder.mistakes import Right, Wrong, answer_source, known_answers
 from autograder.reference import Solved
-from course.exercise import Exercise, Lesson
+from course.exercise import Exercise, Lesson, Tolerance
 from course.judging.compare import same_outcome
 from course.judging.inspection import ignored_parameters
 from course.judging.outcome import Outcome
 from course.judging.plain import to_tree
 from course.judging.time_limit import run_cases_here
 from course.stored import FORMAT, pack_array, read_tree
+
+_ROUNDING = 1e-9
 
 
 def stored_document(lesson: Lesson, student: NotebookNode) -> dict[str, Any]:
@@ -59,15 +62,27 @@ def stored_text(value: Any, depth: int = 0) -> str:
     return "{\n" + ",\n".join(items) + "\n}" + "\n" * (depth == 0)
 
 
-def same_document(one: Any, other: Any) -> bool:
+def same_document(lesson: Lesson, old: Any, new: Any) -> bool:
     """Equal but for rounding, which differs between processors."""
-    if isinstance(one, dict) and isinstance(other, dict):
-        return list(one) == list(other) and same_document([*one.values()], [*other.values()])
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(same_document, one, other))
-    if isinstance(one, float) and isinstance(other, float):
-        return repr(one) == repr(other) or math.isclose(one, other, rel_tol=1e-7, abs_tol=1e-9)
-    return one == other
+    # An exercise that magnifies rounding errors says so with a wide tolerance.
+    slacks = {
+        each.name: max(each.tolerance.absolute / 10, _ROUNDING)
+        for each in lesson.exercises
+        if isinstance(each.tolerance, Tolerance)
+    }
+
+    def same(one: Any, other: Any, slack: float) -> bool:
+        if isinstance(one, dict) and isinstance(other, dict):
+            return list(one) == list(other) and all(
+                same(one[key], other[key], slacks.get(key, slack)) for key in one
+            )
+        if isinstance(one, list) and isinstance(other, list):
+            return len(one) == len(other) and all(map(same, one, other, repeat(slack)))
+        if isinstance(one, float) and isinstance(other, float):
+            return repr(one) == repr(other) or math.isclose(one, other, rel_tol=1e-7, abs_tol=slack)
+        return one == other
+
+    return same(old, new, _ROUNDING)
 
 
 def _exercise(lesson: Lesson, exercise: Exercise, student: NotebookNode) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from course.exercise import Lesson
 
 
 def hand_in(lesson: Lesson, answers: Mapping[str, str | None] | None = None) -> dict[str, Any]:
-    """The student notebook, solved but for `answers`: an exercise's source, or None for its stub."""
+    """The student notebook, solved but for `answers`: each a source, or None for the stub."""
     notebook: dict[str, Any] = json.loads(_released(lesson.name))
     for name in lesson.exercise_names:
         if (source := (answers or {}).get(name, definition(name).source)) is not None:

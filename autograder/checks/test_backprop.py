@@ -7,7 +7,7 @@ from numpy.random import Generator
 from autograder.grading.student import Student
 from course.exercise import Code
 from course.lessons._networks import draw_layers
-from reference_impl.arrays import Transfer
+from reference_impl.arrays import Array, Transfer
 from reference_impl.mlp import identity, mlp_forward, sigmoid
 
 TRANSFERS: dict[str, Transfer] = {"tanh": np.tanh, "sigmoid": sigmoid, "identity": identity}
@@ -32,6 +32,9 @@ class CriterionChecks:
     def test_shapes(self, student: Student, rng: Generator, shapes: Shapes) -> None:
         for shape in shapes:
             assert student.agrees(rng.normal(0, 2, shape), rng.normal(size=shape))
+
+    def test_integer_targets(self, student: Student, rng: Generator) -> None:
+        assert student.agrees(rng.normal(0, 2, (5, 3)), rng.integers(-1, 2, (5, 3)))
 
 
 @pytest.mark.exercise("squared_error")
@@ -68,6 +71,12 @@ def test_dense_backward(
     assert student.agrees(X, W, rng.normal(size=(n, fan_out)))
 
 
+@pytest.mark.exercise("dense_backward")
+def test_dense_backward_on_integers(student: Student, rng: Generator) -> None:
+    X = rng.integers(1, 6, (5, 2))
+    assert student.agrees(X, rng.normal(size=(2, 3)), rng.normal(size=(5, 3)))
+
+
 @pytest.mark.exercise("mlp_backward")
 @networks
 def test_mlp_backward(
@@ -84,7 +93,10 @@ def test_mlp_backward(
 def test_backprop_step(
     student: Student, rng: Generator, n: int, sizes: list[int], kinds: list[str]
 ) -> None:
-    X, Y = rng.normal(size=(n, sizes[0])), rng.normal(size=(n, sizes[-1]))
+    X: Array = rng.normal(size=(n, sizes[0]))
+    Y: Array = rng.normal(size=(n, sizes[-1]))
+    if len(kinds) == 1:
+        X, Y = rng.integers(1, 3, X.shape), rng.integers(-1, 2, Y.shape)
     transfers = [Code("np.tanh" if kind == "tanh" else kind) for kind in kinds]
     backwards = [Code(f"{kind}_backward") for kind in kinds]
     assert student.agrees(

@@ -20,6 +20,9 @@ class TestDenseForward:
         for n, *sizes in shapes:
             assert student.agrees(rng.normal(size=(n, sizes[0])), *draw_layers(rng, sizes)[0])
 
+    def test_integers(self, student: Student, rng: Generator) -> None:
+        assert student.agrees(rng.integers(-5, 6, (5, 3)), *draw_layers(rng, [3, 4])[0])
+
 
 class TransferChecks:
     def test_any_shape(self, student: Student, rng: Generator) -> None:
@@ -56,7 +59,8 @@ class TestMlpForward:
     )
     def test_depths(self, student: Student, rng: Generator, n: int, sizes: list[int]) -> None:
         transfers = [Code(source) for source in ("np.sin", "np.tanh", "np.cos", "lambda s: s")]
-        X = rng.normal(size=(n, sizes[0]))
+        shape = (n, sizes[0])
+        X = rng.integers(1, 4, shape) if len(sizes) == 3 else rng.normal(size=shape)
         assert student.agrees(X, draw_layers(rng, sizes), transfers[: len(sizes) - 1])
 
 
@@ -75,3 +79,7 @@ class TestBump:
         left, right = rng.uniform(-2, -0.5), rng.uniform(0.5, 2)
         x = np.append(rng.uniform(-8, 8, 12), [left + 0.01, right - 0.02])
         assert student.agrees(x, left, right, steepness * rng.uniform(0.9, 1.1))
+
+    def test_integers(self, student: Student, rng: Generator) -> None:
+        left, right = rng.uniform(-2, -0.5), rng.uniform(0.5, 2)
+        assert student.agrees(np.arange(-4, 5), left, right, rng.uniform(1, 3))

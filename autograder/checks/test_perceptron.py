@@ -46,6 +46,8 @@ class TestUpdate:
         for d, score in [(1, 0.3), (2, -0.3), (5, 4.0), (3, -4.0)]:
             x, w = rng.normal(2, 1, (2, d))
             assert student.agrees(x, label, w, float(score - x @ w))
+        x, w = rng.integers(1, 6, 3), rng.normal(size=3)
+        assert student.agrees(x, label, w, float(-0.3 * label - x @ w))
 
     def test_a_score_of_zero(self, student: Student, rng: Generator) -> None:
         x, w = eighths(rng.uniform(1, 3, (2, 4)))
@@ -70,6 +72,8 @@ class TestTrain:
         for first in (-1, 1):
             X = rng.integers(1, 9, (7, 2))
             assert student.agrees(X, first * np.resize([1, -1], 7), 1)
+        X[0] = 0  # a mistake here moves the bias alone
+        assert student.agrees(X, np.resize([-1, 1], 7), 1)
 
 
 @pytest.mark.exercise("perceptron_criterion")
@@ -78,6 +82,9 @@ class TestCriterion:
         for n, d in [(20, 3), (9, 9), (15, 1)]:
             X, w, b = unit(rng, n, d)
             assert student.agrees(X, rng.choice([-1, 1], n), w, b)
+        X, w, b = unit(rng, 8, 2)
+        whole = np.round(X).astype(int)
+        assert student.agrees(whole, -sides(whole, w, b), w, b)
 
     def test_all_right_and_all_wrong(self, student: Student, rng: Generator) -> None:
         for n, sign in [(8, 1), (8, -1), (1, -1)]:
@@ -96,6 +103,9 @@ class TestMargin:
         for n, d in [(14, 3), (10, 1)]:
             X, w, b = unit(rng, n, d)
             assert student.agrees(X, np.resize([-1, -1, 1], n) * sides(X, w, b), w, b)
+        assert student.agrees(
+            rng.integers(-5, 6, (6, 2)), np.resize([-1, 1], 6), *unit(rng, 6, 2)[1:]
+        )
 
 
 @pytest.mark.exercise("mistake_bound")

@@ -22,7 +22,8 @@ def start(
     notebooks = sorted(NOTEBOOKS.glob("*.ipynb"))
     copied = sum(write_unless_present(folder / each.name, each.read_bytes()) for each in notebooks)
     say(
-        f"Copied {counted(copied, 'notebook')} to {folder}; kept {len(notebooks) - copied} of yours."
+        f"Copied {counted(copied, 'notebook')} to {folder}; kept {len(notebooks) - copied} "
+        "of yours."
     )
     if open_lab:
         command = [sys.executable, "-m", "jupyterlab", notebooks[0].name]

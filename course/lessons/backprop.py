@@ -22,6 +22,9 @@ def _outputs_and_targets(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("a single example", *rng.normal(size=(2, 1, 3)))
     yield Case("a single output", *rng.normal(size=(2, 5, 1)))
     yield Case("four examples of three outputs", *rng.normal(size=(2, 4, 3)))
+    yield Case(
+        "targets that are integers", rng.normal(size=(3, 2)), np.array([[1, 0], [0, 1], [-1, 2]])
+    )
 
 
 def _transfer(rng: Generator, solved: Any) -> Iterator[Case]:
@@ -43,9 +46,11 @@ def _dense(rng: Generator, solved: Any) -> Iterator[Case]:
         ("sizes that all differ", 4, 3, 2),
         ("a single example", 1, 2, 3),
         ("a single unit", 3, 2, 1),
+        ("a single input", 3, 1, 2),
     ]:
         shapes = [(n, fan_in), (fan_in, fan_out), (n, fan_out)]
         yield Case(label, *(rng.normal(size=shape) for shape in shapes))
+    yield Case("inputs that are integers", X.astype(int), W, rng.normal(size=(2, 2)))
 
 
 def _backward(rng: Generator, solved: Any) -> Iterator[Case]:
@@ -60,6 +65,10 @@ def _step(rng: Generator, solved: Any) -> Iterator[Case]:
     for label, n, sizes, kinds in _NETWORKS:
         X, Y = rng.normal(size=(n, sizes[0])), rng.normal(size=(n, sizes[-1]))
         yield Case(label, X, Y, draw_layers(rng, sizes), _transfers(kinds), _backwards(kinds), 0.7)
+    X, Y = np.array([[0, 1], [1, 1], [2, -1]]), np.array([[1], [-1], [1]])
+    kinds = ["tanh", "identity"]
+    layers = draw_layers(rng, [2, 3, 1])
+    yield Case("data that are integers", X, Y, layers, _transfers(kinds), _backwards(kinds), 0.25)
 
 
 def _transfers(kinds: list[str]) -> list[Code]:

@@ -16,6 +16,8 @@ def _dense(rng: Generator, solved: Any) -> Iterator[Case]:
     for label, n, sizes in [("square matrices", 3, [3, 3]), ("sizes that all differ", 4, [3, 2])]:
         yield Case(label, rng.normal(size=(n, sizes[0])), *draw_layers(rng, sizes)[0])
     yield Case("a single unit", rng.normal(size=(3, 2)), *draw_layers(rng, [2, 1])[0])
+    yield Case("a single input", rng.normal(size=(3, 1)), *draw_layers(rng, [1, 2])[0])
+    yield Case("examples that are integers", np.array([[1, 2], [-3, 1]]), W / 4, b)
 
 
 def _scores(rng: Generator, solved: Any) -> Iterator[Case]:
@@ -24,6 +26,7 @@ def _scores(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("a single column", rng.normal(0, 2, (3, 1)))
     yield Case("an array of integers", np.array([-3, 0, 1, 2]))
     yield Case("very large scores", np.array([-1000.0, -12.0, 12.0, 1000.0]))
+    yield Case("three axes", np.linspace(-3, 4, 8).reshape(2, 2, 2))
 
 
 def _scores_and_curve(rng: Generator, solved: Any) -> Iterator[Case]:
@@ -43,6 +46,9 @@ def _forward(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("a single layer", rng.normal(size=(2, 3)), draw_layers(rng, [3, 2]), [tanh])
     transfers = [Code("np.abs"), linear, tanh]
     yield Case("three layers", rng.normal(size=(3, 2)), draw_layers(rng, [2, 2, 2, 2]), transfers)
+    yield Case("examples that are integers", np.array([[1], [-2]]), layers, [tanh, linear])
+    deep = draw_layers(rng, [2, 3, 1, 2, 2])
+    yield Case("four layers", rng.normal(size=(2, 2)), deep, [tanh, *transfers])
 
 
 def _sizes(rng: Generator, solved: Any) -> Iterator[Case]:
@@ -55,6 +61,7 @@ def _bump(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("a plateau from 1 to 3", np.array([0.0, 1.0, 2.0, 3.0, 4.0]), 1.0, 3.0, 4.0)
     yield Case("gentle edges", rng.normal(size=4), -0.5, 0.7, 1.5)
     yield Case("very steep edges", np.array([-3.0, -1.01, 0.0, 2.0]), -1.0, 0.5, 300.0)
+    yield Case("positions that are integers", np.array([-2, 0, 1, 3]), -0.5, 1.25, 2.5)
 
 
 LESSON = Lesson(

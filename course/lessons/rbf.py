@@ -47,7 +47,7 @@ def _hidden_outputs(rng: Generator, solved: Any) -> Iterator[Case]:
     for label, n, units, outputs, beta in [
         ("sizes that all differ", 5, 3, 2, 0.3),
         ("sizes that are all equal", 2, 2, 2, 2.0),
-        ("more units than examples", 3, 4, 1, 0.01),
+        ("little decay", 3, 3, 1, 0.01),
         ("a single example", 1, 2, 3, 0.7),
     ]:
         yield Case(label, rng.uniform(size=(n, units)), rng.normal(2, 1, (n, outputs)), beta)

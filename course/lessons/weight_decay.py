@@ -44,7 +44,7 @@ def _regressions(rng: Generator, solved: Any) -> Iterator[Case]:
     for label, n, d, outputs in [
         ("sizes that all differ", 5, 3, 2),
         ("square inputs", 3, 3, 3),
-        ("fewer examples than inputs", 2, 4, 1),
+        ("fewer examples than inputs", 2, 3, 1),
         ("a single example", 1, 2, 2),
     ]:
         yield Case(label, rng.normal(size=(n, d)), rng.normal(size=(n, outputs)), 0.6)

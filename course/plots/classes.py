@@ -29,7 +29,12 @@ def points(
         )
     ax.margins(0.25 if len(X) < 10 else 0.08)
     ax.set(xlabel=labels[0], ylabel=labels[1])
-    ax.legend(loc="best" if len(X) > 4 else "center right", handletextpad=0.1, borderpad=0.3, markerscale=(24 / size) ** 0.5)
+    ax.legend(
+        loc="best" if len(X) > 4 else "center right",
+        handletextpad=0.1,
+        borderpad=0.3,
+        markerscale=(24 / size) ** 0.5,
+    )
 
 
 def decision_regions(ax: Axes, score: Callable[[Array], Array]) -> None:

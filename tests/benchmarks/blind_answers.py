@@ -80,7 +80,8 @@ def main(args):
                 if judged.label.isupper() or "--show" in args and "fault" in answer:
                     print(f"{path.stem} #{number} {answer['exercise']}: {judged.label}")
                     print(
-                        f"  fault: {answer.get('fault')}\n  said:  [{judged.mistake}] {judged.message}"
+                        f"  fault: {answer.get('fault')}\n"
+                        f"  said:  [{judged.mistake}] {judged.message}"
                     )
     for name, tally in tallies.items():
         print(f"{name}:", *(f"\n  {count:4} {label}" for label, count in sorted(tally.items())))

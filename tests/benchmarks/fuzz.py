@@ -29,7 +29,8 @@ CELLS = [
     " def sigmoid(s):\n     global a\n     a[0] += 1\n     %pylab",
     "from numpy import *\nimport sys, torch as t\nexec('relu')\nclass A:\n  def f(s): pass",
     "# In[1]:\nprint 'a'\n\nelse\n\n# %% [markdown]\n# **Your answer: Without the bends**\n# a",
-    "# Commented out IPython magic\n# %%capture\n# a.b(c)\nget_ipython().system('x')\ncheck('bump')",
+    "# Commented out IPython magic\n# %%capture\n# a.b(c)\nget_ipython().system('x')\n"
+    "check('bump')",
 ]
 
 

@@ -65,7 +65,8 @@ if __name__ == "__main__":
         write_class(root / "in")
         first = grade(root, "one", jobs=1)
         print(
-            f"--jobs 1: {len(first)} verdicts, {sum(each.score for each in first):.2f} points in all"
+            f"--jobs 1: {len(first)} verdicts, {sum(each.score for each in first):.2f} "
+            "points in all"
         )
         for label, again in {
             "--jobs 2": lambda: grade(root, "two", jobs=2),

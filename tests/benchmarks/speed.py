@@ -119,7 +119,8 @@ def scale():
             assert grader.returncode == 0
             assert len(list(folder.glob("out/feedback/*.html"))) == size
             print(
-                f"{size}: {seconds:.0f} s, {1000 * seconds / size:.0f} ms each, {peak / 2**20:.0f} MB"
+                f"{size}: {seconds:.0f} s, {1000 * seconds / size:.0f} ms each, "
+                f"{peak / 2**20:.0f} MB"
             )
 
 
