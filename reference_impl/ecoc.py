@@ -19,7 +19,7 @@ def code_distances(outputs: Array, code: Array) -> Array:
 
     Args:
         outputs: any real numbers, (n, bits). They are used as they are, without rounding.
-        code: zeros and ones, (k, bits). Row c is the word of class c.
+        code: the integers 0 and 1, (k, bits). Row c is the word of class c.
 
     Returns:
         The distances, (n, k).
@@ -32,7 +32,7 @@ def ecoc_decode(outputs: Array, code: Array) -> Array:
 
     Args:
         outputs: any real numbers, (n, bits). They are used as they are, without rounding.
-        code: zeros and ones, (k, bits). Row c is the word of class c.
+        code: the integers 0 and 1, (k, bits). Row c is the word of class c.
 
     Returns:
         The classes, integers from 0 to k - 1, (n,). A tie goes to the lowest class.
@@ -44,7 +44,7 @@ def min_distance(code: Array) -> int:
     """The smallest number of bits in which the words of two different classes differ.
 
     Args:
-        code: zeros and ones, (k, bits), with k at least 2. Two classes may share a word.
+        code: the integers 0 and 1, (k, bits), with k at least 2. Two classes may share a word.
 
     Returns:
         An integer.
@@ -110,7 +110,7 @@ def per_bit_outputs(X: Array, labels: Array, code: Array, learn: Learner, X_new:
     Args:
         X: training inputs, (n, d).
         labels: their classes, integers from 0 to k - 1, (n,).
-        code: zeros and ones, (k, bits). Row c is the word of class c.
+        code: the integers 0 and 1, (k, bits). Row c is the word of class c.
         learn: `model = learn(X, Y)` trains on one column of 0/1 targets Y, (n, 1).
             Then `model(X_new)` returns real outputs, (m, 1).
         X_new: the inputs to answer for, (m, d).

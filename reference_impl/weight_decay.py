@@ -102,6 +102,7 @@ def early_stopping(
     Args:
         path: the parameters after each epoch, at least one. It may train as it goes, so use a
             `for` loop: it has no length or index, and you must take no more than you need.
+            Each point is a new array.
         error: error(theta) is the error on the validation set, a finite number.
         patience: at least 1.
 

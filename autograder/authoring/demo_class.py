@@ -15,6 +15,8 @@ from course.exercise import Lesson
 from course.lessons import find_lesson
 
 _CLASS_SIZE = 32
+_STUDENTS_WHO_ERR = 22
+_MISTAKES_PER_EXERCISE = 5
 _FIRST_ID = 70401
 _COMMON = {
     "dense_backward": "bias-gradient-averaged",
@@ -43,12 +45,12 @@ def write_demo_class(folder: Path) -> tuple[Path, Path]:
 
 def _hand_ins(lesson: Lesson) -> list[bytes]:
     rng, answers = random.Random(3), known_answers(lesson)
-    wrong = [(name, a) for name, known in answers.items() for a in known if isinstance(a, Wrong)]
+    wrong = [(name, mistake) for name, known in answers.items() for mistake in _classic(known)]
     right = {name: a for name, known in answers.items() for a in known if isinstance(a, Right)}
     rng.shuffle(wrong)
-    plans: list[dict[str, Wrong | Right]] = [{} for _ in range(22)]
-    for position, (name, mistake) in enumerate(wrong):  # every mistake is made at least once
-        plan = next(p for p in plans[position % 22 :] + plans if name not in p)
+    plans: list[dict[str, Wrong | Right]] = [{} for _ in range(_STUDENTS_WHO_ERR)]
+    for position, (name, mistake) in enumerate(wrong):  # each is made at least once
+        plan = next(p for p in plans[position % len(plans) :] + plans if name not in p)
         plan[name] = mistake
     for name, mistake in (pair for pair in wrong if _COMMON.get(pair[0]) == pair[1].name):
         for plan in rng.sample(plans, 7):
@@ -60,6 +62,12 @@ def _hand_ins(lesson: Lesson) -> list[bytes]:
     files.append(files[0][:5000])
     rng.shuffle(files)
     return files
+
+
+def _classic(known: list[Wrong | Right]) -> list[Wrong]:
+    """An exercise's mistakes are listed with the best known first."""
+    by_name = {each.name: each for each in reversed(known) if isinstance(each, Wrong)}
+    return sorted(by_name.values(), key=known.index)[:_MISTAKES_PER_EXERCISE]
 
 
 def _accidents(lesson: Lesson) -> list[dict[str, Any]]:

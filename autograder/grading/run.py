@@ -20,7 +20,7 @@ from autograder.grading.results import RESULTS_FILE, Results, Submission
 from autograder.grading.seed import SEED_FILE, choose_seed, write_seed
 from autograder.lms.attempts import settle
 from autograder.lms.hand_ins import HandIn, InputLimits, Intake, find_hand_ins
-from autograder.lms.roster import missing_students, read_roster
+from autograder.lms.roster import missing_students, read_roster, with_roster_names
 from autograder.reports import write_reports
 from autograder.sandbox.launcher import Mode
 from course.errors import UserError
@@ -91,6 +91,7 @@ def grade_intake(
         verdicts = list(map(refuse_misfiled, verdicts, intake.hand_ins))
     submissions, passed_over = settle(verdicts)
     if options.roster:
+        submissions = with_roster_names(options.roster, submissions)
         submissions += missing_students(options.roster, submissions)
     submissions.sort(key=lambda each: (each.lesson or "~", each.student))
     link = course.link_from(out) if course else None

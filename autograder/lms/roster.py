@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.grading.results import Submission
@@ -38,6 +38,14 @@ def read_roster(path: Path) -> list[RosterEntry]:
     if not entries:
         raise UserError(f"{path} lists no students.")
     return list({entry.student: entry for entry in entries}.values())
+
+
+def with_roster_names(roster_file: Path, submissions: Sequence[Submission]) -> list[Submission]:
+    """The roster's spelling of each name: a Canvas file name has only `quillada`."""
+    roster = read_roster(roster_file)
+    places = match_students(roster, {submission.student for submission in submissions})
+    names = {student: roster[place].name for student, place in places.items()}
+    return [replace(each, name=names.get(each.student) or each.name) for each in submissions]
 
 
 def missing_students(roster_file: Path, submissions: Sequence[Submission]) -> list[Submission]:

@@ -125,8 +125,9 @@ def _mistakes(attempts: _Attempts) -> list[_Mistake]:
             groups[result.mistake].append((submission, result))
     mistakes = []
     for id_, group in groups.items():
-        messages = Counter(result.message for _, result in group)
-        headline, detail = _first_sentence(messages.most_common(1)[0][0])
+        messages = {result.message for _, result in group}
+        # The shortest has the least that is particular to one student.
+        headline, detail = _first_sentence(min(sorted(messages), key=len))
         students = [submission for submission, _ in group]
         exercise = group[0][1].name
         mistakes.append(_Mistake(exercise, id_, headline, detail, len(messages) > 1, students))

@@ -16,14 +16,16 @@ from tests.support.notebooks import MLP, content
 NEGATIVE = "def relu(s):\n    return np.minimum(s, 0)"
 
 
-def test_demo_grades_a_class_with_every_mistake_and_can_be_run_again(nncourse, tmp_path):
+def test_demo_grades_a_class_with_the_classic_mistakes_and_can_be_run_again(nncourse, tmp_path):
     done = nncourse("demo")
     assert done.returncode == 0
     assert "report.html" in done.stdout
     results = json.loads((tmp_path / "demo/results/results.json").read_text(encoding="utf-8"))
     made = {(e["name"], e["mistake"]) for each in results["submissions"] for e in each["exercises"]}
-    answers = known_answers(find_lesson("3"))
-    assert made >= {(n, a.name) for n in answers for a in answers[n] if isinstance(a, Wrong)}
+    for name, known in known_answers(find_lesson("3")).items():
+        mistakes = list(dict.fromkeys(each.name for each in known if isinstance(each, Wrong)))
+        assert made >= {(name, mistake) for mistake in mistakes[:5]}
+    assert {each["name"][:13] for each in results["submissions"]} == {"Student, Demo"}
     assert {each["score"] for each in results["submissions"]} >= {0, 10, None}
     assert (tmp_path / "demo/canvas-filled.csv").is_file()
     assert nncourse("demo").returncode == 0
