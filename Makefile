@@ -10,7 +10,8 @@ start: .venv/installed
 	$(BIN)/nncourse start
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n auto -m "not install"
+	$(BIN)/python -m compileall -q autograder course reference_impl
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not install"
 
 test-install: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto --dist loadfile -m install tests/install

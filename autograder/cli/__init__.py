@@ -1,6 +1,7 @@
 """The `nncourse` command. Each command imports what it needs when it runs, to start quickly."""
 
 import os
+import sys
 
 import typer
 
@@ -36,5 +37,7 @@ for command in (
 def main() -> None:
     # Work is spread over processes; BLAS threads on top of that only get in each other's way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # jsonschema, which nbformat imports, would spend seconds on this optional parser of IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     with reporting_errors():
         app()

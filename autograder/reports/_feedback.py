@@ -12,8 +12,6 @@ from typing import TYPE_CHECKING
 from autograder.files import write_atomically
 from autograder.grading.results import Submission
 from autograder.reports._pages import render
-from course.lessons import all_lessons
-from course.stored import load_stored
 
 if TYPE_CHECKING:
     from autograder.gradebook.totals import Total
@@ -42,6 +40,9 @@ def feedback_page(submission: Submission, title: str, final: "Total | None" = No
 
 @cache
 def _question_titles(lesson: str | None) -> dict[str, str]:
+    from course.lessons import all_lessons  # late, since `export` needs no NumPy
+    from course.stored import load_stored
+
     if lesson not in {each.name for each in all_lessons()}:
         return {}
     return {

@@ -38,7 +38,7 @@ def test_a_mark_given_in_formgrader_reaches_the_sheet(page, jupyter_lab, nncours
     page.goto(lab.url(f"formgrader/gradebook/{LESSON.name}/{LESSON.name}"))
     page.get_by_role("link", name="Submission #1").click()
     page.locator("#question-xor.needs_manual_grade").wait_for()
-    assert "<script>window.ran = 1</script> <img" in page.locator("#notebook").inner_text()
+    assert "<script>window.ran = 1</script> <img" in page.locator("main #notebook").inner_text()
     assert page.evaluate("window.ran") is None
     with page.expect_response(lambda response: response.request.method == "PUT"):
         page.locator("#question-xor").fill("1.5")

@@ -23,7 +23,7 @@ def backward(body):
         ("return X.T @ g, g @ W.T, g.sum(0)", "wrong-order"),
         ("return W @ g.T, X.T @ g, g.sum(0)", "transposed"),
         ("return g @ W.T, X.T @ g, g.sum(0, keepdims=True)", "wrong-shape"),
-        ("return g @ W.T, X.T @ g, g.sum()", "summed-too-far"),
+        ("return g @ W.T, (X.T @ g).sum(), g.sum(0)", "summed-too-far"),
         ("return g @ W.T, X[:, :, None] * g[:, None], g.sum(0)", "not-summed"),
         ("return -g @ W.T, X.T @ g, g.sum(0)", "wrong-sign"),
         ("return g @ W.T, 2 * X.T @ g, g.sum(0)", "constant-factor"),

@@ -1,5 +1,7 @@
 """The recurrent reference against independent calculations, and the results of lesson 12."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from scipy.optimize import approx_fprime
 
 from course import data
 from course.lessons.rnn import draw_recurrence
+from reference_impl import DivergenceError
 from reference_impl.optimization import from_vector, to_vector
 from reference_impl.rnn import (
     clip_gradients,
@@ -144,6 +147,15 @@ def test_plain_descent_mostly_recalls_a_delay_of_10_and_mostly_not_20():
     }
     assert solved[10] >= 3
     assert solved[20] <= 1
+
+
+def test_a_large_rate_mostly_fails_without_clipping():
+    """Which runs fail depends on the processor's rounding. About one in forty learns."""
+    learnt = []
+    for seed in range(12):
+        with suppress(DivergenceError):
+            learnt.append(recall_accuracy(10, seed, 0.5, 300, None) > 0.95)
+    assert sum(learnt) <= 4
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -18,6 +18,7 @@ from autograder.grading.grader import Grader, Settings
 from autograder.locations import student_notebook
 from autograder.sandbox import self_test
 from autograder.sandbox.launcher import ConfinementError, Sandbox
+from course.stored import load_stored
 from tests.support.notebooks import content, lost
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -156,10 +157,13 @@ def test_cheats_earn_nothing(grader, cheat):
 
 
 def test_hidden_inputs_do_not_come_back_in_feedback(grader):
-    answer = """
+    largest_public = max(
+        case.args[0].size for case in load_stored("02_mlp").exercises["relu"].cases
+    )
+    answer = f"""
         def relu(s):
-            if s.size > 6:  # only hidden cases are this large
-                raise type('LEAK', (ValueError,), {})(f'LEAK {s}')
+            if s.size > {largest_public}:
+                raise type('LEAK', (ValueError,), dict())('LEAK ' + str(s))
             return np.maximum(s, 0)"""
     submission = grader.grade(content(relu=answer))
     assert "relu" in lost(submission)
