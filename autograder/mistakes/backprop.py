@@ -715,3 +715,5 @@ ANSWERS: Answers = {
         """),
     ],
 }
+
+EQUIVALENT = {"squared_error": {"y_hat - y -> y - y_hat": "The differences are squared."}}

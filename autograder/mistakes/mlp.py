@@ -564,3 +564,5 @@ ANSWERS: Answers = {
         """),
     ],
 }
+
+EQUIVALENT = {"sigmoid": {"s >= 0 -> s > 0": "At s = 0 both numerators are 1."}}

@@ -656,3 +656,7 @@ ANSWERS: Answers = {
         Right("return max(np.linalg.norm([*x, 1]) for x in X) ** 2 / gamma**2"),
     ],
 }
+
+_PREDICTED = "perceptron_predict(x[None, :], w, b)"
+_ONE_PREDICTION = {f"{_PREDICTED}[0] -> {_PREDICTED}[-1]": "One example has one prediction."}
+EQUIVALENT = {"perceptron_update": _ONE_PREDICTION, "train_perceptron": _ONE_PREDICTION}

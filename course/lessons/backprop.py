@@ -54,7 +54,9 @@ def _dense(rng: Generator, solved: Any) -> Iterator[Case]:
 
 
 def _backward(rng: Generator, solved: Any) -> Iterator[Case]:
-    for label, n, sizes, kinds in _NETWORKS:
+    # Tells a slope missing from a layer's own gradients from one that is never passed on.
+    deep = ("two hidden layers that both bend", 2, [2, 3, 2, 1], ["sigmoid", "tanh", "identity"])
+    for label, n, sizes, kinds in [*_NETWORKS, deep]:
         layers = draw_layers(rng, sizes)
         transfers = [np.tanh if kind == "tanh" else getattr(solved, kind) for kind in kinds]
         outputs = solved.mlp_forward(rng.normal(size=(n, sizes[0])), layers, transfers)
