@@ -36,6 +36,32 @@ ANSWERS: Answers = {
             "You take the mean away again when you rebuild.",
             {"mean + ": "-mean + "},
         ),
+        Wrong(
+            "mean-added-to-encode",
+            "You add the mean before encoding, where you should take it away.",
+            {"X - mean": "X + mean"},
+        ),
+        Wrong(
+            "offsets-reversed",
+            "You measure from each example to the mean, so your codes have the wrong sign.",
+            {"X - mean": "mean - X"},
+        ),
+        Wrong(
+            "directions-reshaped",
+            "You reshape `directions`, which is not the same as transposing it.",
+            {"directions.T": "directions.reshape(-1, len(mean))"},
+        ),
+        Wrong(
+            "last-direction-only",
+            "You rebuild from the last direction alone, as when a loop assigns where it "
+            "should add.",
+            {"codes @ directions.T": "np.outer(codes[:, -1], directions[:, -1])"},
+        ),
+        Wrong(
+            "mean-per-direction",
+            "You put the mean back once for each direction, not once in all.",
+            {"mean + ": "directions.shape[1] * mean + "},
+        ),
         Right("""
             Z = np.column_stack([(X - mean) @ u for u in directions.T])
             return [Z, (X - mean) @ (directions @ directions.T) + mean]
@@ -73,6 +99,25 @@ ANSWERS: Answers = {
             "Your components are scaled by their variances; they should have length 1.",
             {"_, vectors": "values, vectors", "vectors[:, ::-1]": "(vectors * values)[:, ::-1]"},
         ),
+        Wrong(
+            "both-axes-reversed",
+            "You reverse the entries within each eigenvector, as well as the order of the "
+            "eigenvectors.",
+            {_PICK: "np.flip(vectors)[:, :k]"},
+        ),
+        Wrong(
+            "mean-after-centring",
+            "Your mean is 0, as it is when taken after centring.",
+            {"return mean": "return 0 * mean"},
+        ),
+        Wrong(
+            "components-not-unit",
+            "Your components are scaled by their standard deviations; they should have length 1.",
+            {
+                "_, vectors": "values, vectors",
+                "vectors[:, ::-1]": "(vectors * abs(values) ** 0.5)[:, ::-1]",
+            },
+        ),
         Right("return X.mean(0), -np.linalg.svd(X - X.mean(0))[2][:k].T"),
         Right("""
             values, vectors = np.linalg.eig(np.cov(X, rowvar=False))
@@ -104,6 +149,31 @@ ANSWERS: Answers = {
             "one-direction-lost",
             "You count only the next direction's variance, but all the later ones are lost too.",
             {_TAIL: "variances[k : k + 1]"},
+        ),
+        Wrong(
+            "sums-start-late",
+            "Each of your sums starts one variance too late, as if the code kept k + 1 directions.",
+            {_TAIL: "variances[k + 1 :]"},
+        ),
+        Wrong(
+            "sums-start-early",
+            "Each of your sums starts one variance too soon, as if the code kept k - 1 directions.",
+            {_TAIL: "variances[k - 1 :]"},
+        ),
+        Wrong(
+            "last-variance-left-out",
+            "Your sums leave out the last variance.",
+            {_TAIL: "variances[k:-1]"},
+        ),
+        Wrong(
+            "divided-by-inputs",
+            "You divide by the number of variances, but each is a mean over the examples already.",
+            {"0.5": "0.5 / len(variances)"},
+        ),
+        Wrong(
+            "roots-taken",
+            "You add up standard deviations, but a squared error is made of variances.",
+            {_TAIL: f"np.sqrt({_TAIL})"},
         ),
         Right("return (variances.sum() - np.cumsum([0, *variances])) / 2"),
     ],
@@ -138,6 +208,36 @@ ANSWERS: Answers = {
             "You centre `X`, which should be used as it is.",
             {"codes = X": "X = X - X.mean(axis=0)\n    codes = X"},
         ),
+        Wrong(
+            "half-lost",
+            "Your gradients are twice too large: C has a factor ½.",
+            {"codes @ W_dec - X": "2 * (codes @ W_dec - X)"},
+        ),
+        Wrong(
+            "decoder-reshaped",
+            "You reshape W_dec, which is not the same as transposing it.",
+            {"W_dec.T": "W_dec.reshape(W_enc.shape)"},
+        ),
+        Wrong(
+            "last-example-only",
+            "Only the last example counts, as when a loop assigns where it should add.",
+            {"codes = X": "X = X[-1:]\n    codes = X"},
+        ),
+        Wrong(
+            "decoder-skipped",
+            "Your gradient for W_enc does not come back through the decoder's weights.",
+            {"(errors @ W_dec.T)": "errors"},
+        ),
+        Wrong(
+            "inputs-for-codes",
+            "Your gradient for W_dec uses X, but the decoder reads the codes.",
+            {"codes.T": "X.T"},
+        ),
+        Wrong(
+            "gradients-transposed-copies",
+            "Your gradient for W_enc is the transpose of W_dec's, but each has its own.",
+            {"X.T @ (errors @ W_dec.T)": "errors.T @ codes"},
+        ),
         Right("""
             G = X.T @ X @ (W_enc @ W_dec - np.eye(X.shape[1]))
             return G @ W_dec.T, W_enc.T @ G
@@ -171,6 +271,37 @@ ANSWERS: Answers = {
             "product-over-columns",
             "Your product is (d, d), so you get d angles; the table of cosines is (k, k).",
             {"Q_A.T @ Q_B": "Q_A @ Q_B.T"},
+        ),
+        Wrong(
+            "cosines-rounded",
+            "You round the cosines, which moves the angles and loses small ones altogether.",
+            {"np.minimum(cosines, 1)": "np.round(cosines, 4)"},
+        ),
+        Wrong(
+            "largest-first",
+            "Your angles run from the largest to the smallest.",
+            {"(cosines, 1)": "(cosines[::-1], 1)"},
+        ),
+        Wrong(
+            "cosines-squared",
+            "You take the angles from the squares of the cosines, as the eigenvalues of MᵀM are.",
+            {"(cosines, 1)": "(cosines**2, 1)"},
+        ),
+        Wrong(
+            "angles-complemented",
+            "You return 90° less each angle, as when cosines are taken for sines.",
+            {"np.arccos": "np.arcsin"},
+        ),
+        Wrong(
+            "converted-backwards",
+            "You convert from degrees to radians, but the angles are in radians to begin with.",
+            {"np.degrees": "np.radians"},
+        ),
+        Wrong(
+            "eigenvalues-for-singular-values",
+            "You take the eigenvalues of the table of cosines, but it is not symmetric: they are "
+            "not its singular values.",
+            {_COSINES: "-np.sort(-abs(np.linalg.eigvals(Q_A.T @ Q_B)))"},
         ),
         Right("""
             U, V = (np.linalg.svd(M, full_matrices=False)[0] for M in (A, B))
@@ -230,6 +361,30 @@ ANSWERS: Answers = {
             "You find the right directions, but in order of rising variance.",
             {"Q @ rotation": "Q @ rotation[:, ::-1]"},
         ),
+        Wrong(
+            "mapped-back-with-basis",
+            "You find coordinates along an orthonormal basis, but map them back with `basis`, "
+            "which is another.",
+            {"Q @ rotation": "basis @ rotation"},
+        ),
+        Wrong(
+            "coordinates-from-basis",
+            "You take coordinates along the columns as they come, but map them back with an "
+            "orthonormal basis.",
+            {"X @ Q": "X @ basis"},
+        ),
+        Wrong(
+            "components-projected",
+            "You project the principal components of `X` onto the subspace, which does not give "
+            "the best directions in it.",
+            {"Q @ rotation": "Q @ Q.T @ pca(X, Q.shape[1])[1]"},
+        ),
+        Wrong(
+            "components-projected",
+            "You project the principal components of `X` onto the subspace, which does not give "
+            "the best directions in it.",
+            {"Q @ rotation": "np.linalg.qr(Q @ Q.T @ pca(X, Q.shape[1])[1])[0]"},
+        ),
         Right("return pca(X @ basis @ np.linalg.pinv(basis), basis.shape[1])[1]"),
         Right("""
             Q = np.linalg.svd(basis, full_matrices=False)[0]
@@ -272,6 +427,38 @@ ANSWERS: Answers = {
             "codes-not-decoded",
             "You return the codes, without decoding them.",
             {"mlp_forward(codes, layers[half:], transfers[half:])[-1]": "codes"},
+        ),
+        Wrong(
+            "code-one-layer-early",
+            "You take the codes from one layer too early: the list of outputs starts with "
+            "the inputs.",
+            {"transfers[:half])[-1]": "transfers[:half])[-2]"},
+        ),
+        Wrong(
+            "code-one-layer-late",
+            "You take the codes from one layer too late, after the first of the decoder's.",
+            {"layers[:half], transfers[:half]": "layers[: half + 1], transfers[: half + 1]"},
+        ),
+        Wrong(
+            "first-end-left-out",
+            "Your walk starts one step beyond the first code.",
+            {_LINE: "np.linspace(first, last, n_points + 1)[1:]"},
+        ),
+        Wrong(
+            "start-not-added",
+            "Your walk has the right direction and length, but starts from the origin, not the "
+            "first code.",
+            {"(first, last,": "(0 * first, last - first,"},
+        ),
+        Wrong(
+            "last-code-for-direction",
+            "You step along the last code itself, not along its difference from the first.",
+            {"(first, last,": "(first, first + last,"},
+        ),
+        Wrong(
+            "steps-not-scaled",
+            "Each of your steps is the whole distance between the codes, not a share of it.",
+            {"(first, last,": "(first, first + (n_points - 1) * (last - first),"},
         ),
         Right("""
             m = len(layers) // 2

@@ -57,6 +57,32 @@ ANSWERS: Answers = {
             "Your matrix product applies every example's gates to every example's outputs.",
             "return gates @ outputs",
         ),
+        Wrong(
+            "last-expert-only",
+            "Only the last expert counts, as when a loop assigns where it should add.",
+            "return gates[:, -1:] * outputs[:, -1]",
+        ),
+        Wrong(
+            "first-expert-only",
+            "Only the first expert counts, as when `return` is inside the loop.",
+            "return gates[:, :1] * outputs[:, 0]",
+        ),
+        Wrong(
+            "gates-ignored",
+            "You add up the experts' outputs without their gates.",
+            "return outputs.sum(axis=1)",
+        ),
+        Wrong(
+            "first-gates-for-all",
+            "You blend every example with the first example's gates.",
+            {"gates[:, :, None]": "gates[0, :, None]"},
+        ),
+        Wrong(
+            "outputs-reshaped",
+            "You reshape `outputs` where you need to swap two axes, which scrambles them.",
+            "return np.sum(gates[:, None] * outputs.reshape(len(gates), -1, "
+            "gates.shape[1]), axis=2)",
+        ),
         Right("return np.einsum('pi,pij->pj', gates, outputs)"),
         Right("return np.array([g @ f for g, f in zip(gates, outputs)])"),
     ],
@@ -100,6 +126,34 @@ ANSWERS: Answers = {
             "gate-in-its-own-slope",
             "Your gradient for a gate has that gate as a factor, but the blend is linear in it.",
             {"return np.sum": "return gates * np.sum"},
+        ),
+        Wrong(
+            "last-output-only",
+            "Your gradient for a gate comes from the last output alone, as when a loop assigns "
+            "where it should add.",
+            {"np.sum(outputs * incoming, axis=2)": "(outputs * incoming)[:, :, -1]"},
+        ),
+        Wrong(
+            "summed-before-multiplying",
+            "Your gradient for a gate adds over the outputs before multiplying, which pairs each "
+            "output with the others' gradients.",
+            {"np.sum(outputs * incoming, axis=2)": "outputs.sum(axis=2) * incoming.sum(axis=2)"},
+        ),
+        Wrong(
+            "incoming-gradient-ignored",
+            "Your gradient for the outputs leaves out the gradient that arrives.",
+            {"None] * incoming": "None] * np.ones(outputs.shape)"},
+        ),
+        Wrong(
+            "output-in-its-own-slope",
+            "Your gradient for an output has that output as a factor, but the blend is "
+            "linear in it.",
+            {"None] * incoming": "None] * incoming * outputs"},
+        ),
+        Wrong(
+            "outputs-for-gates",
+            "Your gradient for the outputs multiplies by the outputs, where their gates belong.",
+            {"gates[:, :, None]": "outputs"},
         ),
         Right("""
             grad_gates = np.einsum("pij,pj->pi", outputs, grad_h)
@@ -147,6 +201,43 @@ ANSWERS: Answers = {
             "density-not-logged",
             "You return the density itself, not its log.",
             {"return ": "return np.exp(", "axis=1)": "axis=1))"},
+        ),
+        Wrong(
+            "variance-multiplies",
+            "You multiply the squared error by the variance, as `/ 2 * variance` does; it "
+            "should divide.",
+            {"/ variance": "* variance"},
+        ),
+        Wrong(
+            "squared-after-summing",
+            "You add up an example's errors before squaring, so those of opposite sign cancel.",
+            {
+                "(Y - means) ** 2": (
+                    "(Y - means).sum(axis=1, keepdims=True) ** 2 / np.full(Y.shape, Y.shape[1])"
+                ),
+            },
+        ),
+        Wrong(
+            "normaliser-per-example",
+            "You count the factor in front of the exponential n times, but it comes once for "
+            "each output.",
+            {"* variance)": "* variance) * len(Y) / Y.shape[1]"},
+        ),
+        Wrong(
+            "normaliser-inverted",
+            "The log of the factor in front of the exponential has the wrong sign: that factor "
+            "divides.",
+            {"+ np.log": "- np.log"},
+        ),
+        Wrong(
+            "error-rewarded",
+            "Your squared error has the wrong sign, so a distant target gets a higher density.",
+            {"(Y - means)": "-(Y - means)"},
+        ),
+        Wrong(
+            "deviation-for-variance",
+            "You divide the squared error by the standard deviation, not by the variance.",
+            {"/ variance": "/ variance**0.5"},
         ),
         Right("""
             distances = np.linalg.norm(Y - means, axis=1)
@@ -197,6 +288,37 @@ ANSWERS: Answers = {
         ),
         Wrong("gates-ignored", _GATES_IGNORED, {"log_gates + ": ""}),
         Wrong("logs-multiplied", _LOGS_MULTIPLIED, {"log_gates + ": "log_gates * "}),
+        Wrong(
+            "terms-averaged",
+            "You average over the experts, but the gates add up to 1 already.",
+            {"np.sum": "np.mean"},
+        ),
+        Wrong(
+            "shift-subtracted-twice",
+            "You take the largest term out of each row, and then take it out again.",
+            {"return top + ": "return -top + "},
+        ),
+        Wrong(
+            "shift-never-taken-out",
+            "You add each row's largest term at the end, but never took it out.",
+            {" - top[:, None]": ""},
+        ),
+        Wrong(
+            "log-left-out",
+            "You add the shifted sum to the largest term without taking its log.",
+            {"np.log": ""},
+        ),
+        Wrong(
+            "shift-misaligned",
+            "Broadcasting lines up your shifts with the experts, but there is one for each "
+            "example.",
+            {"top[:, None]": "top"},
+        ),
+        Wrong(
+            "summed-over-examples",
+            "You add up over the examples, not over the experts.",
+            "return np.logaddexp.reduce(log_gates + log_densities, axis=0)",
+        ),
         Right("return np.logaddexp.reduce(log_gates + log_densities, axis=1)"),
         Right("return (log_gates + log_densities - log_softmax(log_gates + log_densities))[:, 0]"),
     ],
@@ -244,6 +366,46 @@ ANSWERS: Answers = {
             "hard-choice",
             "You give each example wholly to its most probable expert, as k-means would.",
             "return np.eye(log_gates.shape[1])[(log_gates + log_densities).argmax(axis=1)]",
+        ),
+        Wrong(
+            "logs-normalised",
+            "You divide the logs by their sum, but it is gate times density that is shared out.",
+            """
+            joint = log_gates + log_densities
+            return joint / joint.sum(axis=1, keepdims=True)
+            """,
+        ),
+        Wrong(
+            "logs-divided",
+            "You divide by the log of the mixture's density, but dividing densities subtracts "
+            "their logs.",
+            """
+            joint = log_gates + log_densities
+            return np.exp(joint / mixture_log_density(log_gates, log_densities)[:, None])
+            """,
+        ),
+        Wrong(
+            "totals-misaligned",
+            "Broadcasting lines up your totals with the experts, but there is one for each "
+            "example.",
+            "return np.exp(log_gates + log_densities - mixture_log_density(log_gates, "
+            "log_densities))",
+        ),
+        Wrong(
+            "normalised-over-batch",
+            "Your whole table adds up to 1, but each example's row should.",
+            "return softmax((log_gates + log_densities).reshape(1, -1)).reshape(log_gates.shape)",
+        ),
+        Wrong(
+            "densities-ignored",
+            "You return the gates, which know nothing of the targets.",
+            {" + log_densities": ""},
+        ),
+        Wrong(
+            "gates-after-normalising",
+            "You normalise the densities and then multiply by the gates, so your rows do not add "
+            "up to 1.",
+            "return np.exp(log_gates) * softmax(log_densities)",
         ),
         Right("""
             total = mixture_log_density(log_gates, log_densities)
@@ -317,6 +479,38 @@ ANSWERS: Answers = {
             "You keep the variance below the floor, not above.",
             {"max(": "min("},
         ),
+        Wrong(
+            "ones-not-scaled",
+            "You scale the inputs and targets by their weights, but not the column of ones.",
+            {"root * inputs": "np.column_stack([root * X, np.ones(len(X))])"},
+        ),
+        Wrong(
+            "inputs-not-scaled",
+            "You scale the targets by their weights but not the inputs.",
+            {"root * inputs": "inputs"},
+        ),
+        Wrong(
+            "bias-left-out-of-errors",
+            "Your variance comes from predictions that lack the bias.",
+            {"inputs @ theta": "X @ theta[:-1]"},
+        ),
+        Wrong(
+            "variance-of-targets",
+            "Your variance measures the targets about their mean, not about the line.",
+            {"inputs @ theta": "np.average(Y, axis=0, weights=weights)"},
+        ),
+        Wrong(
+            "variance-weights-rooted",
+            "Your variance counts each example by the root of its weight, but divides by the sum "
+            "of the weights.",
+            {", weights=weights)": " @ root[:, 0] / weights.sum())"},
+        ),
+        Wrong(
+            "bias-from-wrong-row",
+            "You take b from the wrong end of the solution: its row is where the column of "
+            "ones is.",
+            {"theta[:-1], theta[-1]": "theta[1:], theta[0]"},
+        ),
         Right("""
             A = np.hstack([np.ones((len(X), 1)), X])
             theta = np.linalg.solve(A.T @ np.diag(weights) @ A, A.T @ np.diag(weights) @ Y)
@@ -372,6 +566,32 @@ ANSWERS: Answers = {
             "You divide by the gates on the way, and a gate can round to 0.",
             "return softmax_backward(softmax(S), -R / softmax(S))",
         ),
+        Wrong(
+            "row-totals-misaligned",
+            "Broadcasting lines up the totals of R's rows with the experts, but there is one for "
+            "each example.",
+            {", keepdims=True": ""},
+        ),
+        Wrong(
+            "one-total-for-all",
+            "You add up the whole of R, but each example has its own total.",
+            {"axis=1, keepdims=True": ""},
+        ),
+        Wrong(
+            "rows-averaged",
+            "You take the mean of each row of R, not its total.",
+            {"R.sum": "R.mean"},
+        ),
+        Wrong(
+            "total-on-wrong-term",
+            "Each row's total multiplies R, where it should multiply the gates.",
+            "return softmax(S) - R * R.sum(axis=1, keepdims=True)",
+        ),
+        Wrong(
+            "log-gates-for-gates",
+            "You use the logs of the gates where the gates belong.",
+            {"softmax": "log_softmax"},
+        ),
         Right("return np.einsum('pi,pk->pi', np.exp(log_softmax(S)), R) - R"),
     ],
     "tree_em_step": [
@@ -424,6 +644,43 @@ ANSWERS: Answers = {
             "any-zero-weight-stops",
             "You leave a model as it is when any of its weights is 0, not only when all are.",
             {"weights.any()": "weights.all()"},
+        ),
+        Wrong(
+            "experts-frozen",
+            "You refit the gater but return the experts as they were.",
+            {"R), refitted": "R), experts"},
+        ),
+        Wrong(
+            "gater-refitted-first",
+            "Your experts get responsibilities that come from the refitted gater.",
+            {
+                "gater, experts = model": (
+                    f"gater, experts = model\n    R = {_R}\n"
+                    "    model = refit_gater(gater, X, R), experts"
+                ),
+                "return refit_gater(gater, X, R)": "return model[0]",
+            },
+        ),
+        Wrong(
+            "weights-applied-twice",
+            "Your experts' shares are multiplied by the weights twice.",
+            {"R[:, i]": "weights * R[:, i]"},
+        ),
+        Wrong(
+            "first-share-for-all",
+            "Every expert of a mixture gets the first expert's share of the examples.",
+            {"R[:, i]": "R[:, 0]"},
+        ),
+        Wrong(
+            "shares-shifted",
+            "Each expert gets the share of the expert before it.",
+            {"R[:, i]": "R[:, i - 1]"},
+        ),
+        Wrong(
+            "last-expert-only",
+            "Each mixture of yours keeps its last expert alone, as when a loop starts its "
+            "list afresh.",
+            {"R), refitted": "R), refitted[-1:]"},
         ),
         Right("""
             if is_mixture(model):

@@ -56,6 +56,36 @@ ANSWERS: Answers = {
         Wrong(
             "inputs-averaged", "You average over the inputs; the score is a sum.", {"sum": "mean"}
         ),
+        Wrong(
+            "half-squared",
+            "Your factor ½ is inside the square, where it becomes ¼.",
+            {"-0.5": "-0.25"},
+        ),
+        Wrong(
+            "offset-not-squared",
+            "Your score has the offset where its square belongs.",
+            {_SQUARES: "gamma**2 * offsets"},
+        ),
+        Wrong(
+            "squares-subtracted",
+            "You square inputs and centres separately, not their difference.",
+            {"X[:, None, :] - mu": "X[:, None, :] ** 2 - mu**2", _SQUARES: "gamma**2 * offsets"},
+        ),
+        Wrong(
+            "last-input-only",
+            "Only the last input counts, as when a loop assigns where it should add.",
+            {_SQUARES: "(gamma * offsets)[:, :, -1:] ** 2"},
+        ),
+        Wrong(
+            "gamma-scales-inputs-only",
+            "Your γ scales the input alone, not its offset from the centre.",
+            {"gamma * offsets": "gamma * X[:, None, :] - mu"},
+        ),
+        Wrong(
+            "reshaped-not-transposed",
+            "You reshape a (units, n) table where you need to transpose it, which scrambles it.",
+            {"axis=2))": "axis=2)).T.reshape(len(X), -1)"},
+        ),
         Right("return np.array([np.exp(-((X - m) ** 2) @ g**2 / 2) for m, g in zip(mu, gamma)]).T"),
         Right("""
             G = gamma**2
@@ -111,6 +141,37 @@ ANSWERS: Answers = {
             "You solve plain least squares, without the weight decay.",
             "W = np.linalg.pinv(H - H.mean(0), 1e-10) @ Y\nreturn W, (Y - H @ W).mean(0)",
         ),
+        Wrong(
+            "bias-zero",
+            "Your bias is always 0, as it is when it comes from means taken after centring.",
+            {"Y.mean(axis=0) - H.mean(axis=0) @ W": "np.zeros(Y.shape[1])"},
+        ),
+        Wrong(
+            "hidden-means-pooled",
+            "You take one mean over all of H, but each unit has its own.",
+            {"H - H.mean(axis=0)": "H - H.mean()", "@ Y)": "@ (Y - Y.mean(axis=0)))"},
+        ),
+        Wrong(
+            "target-means-pooled",
+            "Your bias uses one mean over all of Y, but each output has its own.",
+            {"Y.mean(axis=0)": "Y.mean()"},
+        ),
+        Wrong(
+            "bias-from-sums",
+            "Your bias adds up what is left over the examples, without dividing by their number.",
+            {"Y.mean(axis=0) - H.mean(axis=0) @ W": "(Y - H @ W).sum(axis=0)"},
+        ),
+        Wrong("decay-squared", "Your decay has the strength β², not β.", {"beta": "beta**2"}),
+        Wrong(
+            "wrong-row-spared",
+            "You penalise the biases, and spare one unit's weights in their place.",
+            """
+            A = np.column_stack([H, np.ones(len(H))])
+            decay = np.diag([0] + [beta] * H.shape[1])
+            theta = np.linalg.solve(A.T @ A + decay, A.T @ Y)
+            return theta[:-1], theta[-1]
+            """,
+        ),
         Right("""
             n, units = H.shape
             A = np.block([[H, np.ones((n, 1))], [beta**0.5 * np.eye(units, units + 1)]])
@@ -150,6 +211,41 @@ ANSWERS: Answers = {
             "You divide each cluster's sum by the number of all the examples, not of its own.",
             {"mean(axis=0)": "sum(axis=0) / len(X)"},
         ),
+        Wrong(
+            "last-empty-clusters-dropped",
+            "You drop the centres after the last one that has examples, but they should stay.",
+            {"return moved": "return moved[: clusters.max() + 1]"},
+        ),
+        Wrong(
+            "last-centre-skipped",
+            "Your loop ends one short: the highest-numbered centre with examples never moves.",
+            {_MEANS: f"{_MEANS}[:-1]"},
+        ),
+        Wrong(
+            "last-member-only",
+            "You divide a cluster's last example by its size, as when a loop assigns where it "
+            "should add.",
+            {".mean(axis=0)": "[-1] / np.sum(clusters == j)"},
+        ),
+        Wrong(
+            "old-centre-in-sum",
+            "Your sum for each cluster starts from its old centre, not from 0.",
+            {
+                "X[clusters == j].mean(axis=0)": (
+                    "(centres[j] + X[clusters == j].sum(0)) / sum(clusters == j)"
+                ),
+            },
+        ),
+        Wrong(
+            "averaged-over-coordinates",
+            "You average each example's coordinates, not each coordinate over the examples.",
+            {"axis=0": "axis=1"},
+        ),
+        Wrong(
+            "single-member-ignored",
+            "A centre of yours stays where it is when it has just one example.",
+            {_MEANS: "np.flatnonzero(np.bincount(clusters) > 1)"},
+        ),
         Right("""
             members = clusters == np.arange(len(centres))[:, None]
             counts = members.sum(1, keepdims=True)
@@ -182,6 +278,33 @@ ANSWERS: Answers = {
             "centres-never-moved",
             "You return the centres that you were given.",
             {"(rounds)": "(0)"},
+        ),
+        Wrong(
+            "stopped-early",
+            "You stop as soon as one coordinate of one centre stays put, though others are "
+            "still moving.",
+            {"np.array_equal(moved, centres)": "(moved == centres).any()"},
+        ),
+        Wrong(
+            "clusters-from-start",
+            "Your clusters belong to the starting centres, not to the final ones.",
+            {
+                "for _": "clusters = nearest_centre(X, centres)\n    for _",
+                "centres, nearest_centre(X, centres)": "centres, clusters",
+            },
+        ),
+        Wrong(
+            "never-reassigned",
+            "You assign the examples to the starting centres only, and never again.",
+            """
+            clusters = nearest_centre(X, centres)
+            return move_centres(X, clusters, centres) if rounds else centres, clusters
+            """,
+        ),
+        Wrong(
+            "centres-truncated",
+            "You store the moved centres in an array of integers when they start as one.",
+            {"centres), centres)": "centres), centres).astype(centres.dtype)"},
         ),
         Right("""
             def assign(c):
@@ -226,6 +349,38 @@ ANSWERS: Answers = {
             "shared-among-inputs",
             "You give each unit one number, but it needs one for each input.",
             {" * np.ones(mu.shape)": "", "[:, [1]]": "[:, 1]"},
+        ),
+        Wrong(
+            "distance-under-root",
+            "You divide by the root of the distance, where the distance belongs.",
+            {"/ nearest": "/ np.sqrt(nearest)"},
+        ),
+        Wrong(
+            "root-lost",
+            "You divide by the distance, but take no root of the term with the logarithm.",
+            {"np.sqrt": ""},
+        ),
+        Wrong(
+            "distance-multiplied",
+            "You multiply by the distance, so a unit with distant neighbours becomes narrow.",
+            {"/ nearest": "* nearest"},
+        ),
+        Wrong(
+            "coordinates-added",
+            "Your distance adds up the sizes of the offsets, so it is not the straight-line "
+            "distance.",
+            {"axis=2": "ord=1, axis=2"},
+        ),
+        Wrong(
+            "mean-distance",
+            "You use the mean distance to the other centres, not the distance to the nearest.",
+            {"[:, [1]]": "[:, 1:].mean(axis=1, keepdims=True)"},
+        ),
+        Wrong(
+            "widths-along-rows",
+            "Your widths vary along each row, but a row belongs to one unit, as when `tile` is "
+            "used for `repeat`.",
+            {"nearest * np.ones(mu.shape)": "np.resize(nearest, mu.shape)"},
         ),
         Right("""
             rows = []
@@ -296,6 +451,45 @@ ANSWERS: Answers = {
             "Your gradients for `mu` and `gamma` average over examples; the criterion is a sum.",
             {"np.sum": "np.mean", "sum(axis=0)": "mean(axis=0)"},
         ),
+        Wrong(
+            "last-unit-only",
+            "Your input gradient comes from the last unit alone, as when a loop assigns where it "
+            "should add.",
+            {"grad_offsets.sum(axis=1)": "grad_offsets[:, -1]"},
+        ),
+        Wrong(
+            "last-example-only",
+            "Your gradients for `mu` and `gamma` come from the last example alone, as when a loop "
+            "assigns where it should add.",
+            {"grad_offsets.sum(axis=0)": "grad_offsets[-1]", "np.sum(": "(", ", axis=0)": ")[-1]"},
+        ),
+        Wrong(
+            "half-kept",
+            "Your gradients keep the score's ½, which the 2 from each square should cancel.",
+            {"grad_y * ": "0.5 * grad_y * "},
+        ),
+        Wrong(
+            "gamma-gradient-pooled",
+            "Your gradient for γ uses the whole squared distance, but each γ scales one input's "
+            "offset alone.",
+            {"offsets**2": "(offsets**2).sum(axis=2, keepdims=True)"},
+        ),
+        Wrong(
+            "gamma-left-out",
+            "Your input and centre gradients lack the factor γ².",
+            {"gamma**2 * ": ""},
+        ),
+        Wrong(
+            "gradients-truncated",
+            "With integer arguments your gradients lose their fractions, as in an array of "
+            "integers.",
+            {
+                "grad_offsets.sum(axis=1), -grad_offsets.sum(axis=0), grad_gamma": (
+                    "[g.astype(X.dtype) for g in (grad_offsets.sum(1), -grad_offsets.sum(0), "
+                    "grad_gamma)]"
+                ),
+            },
+        ),
         Right("""
             G = grad_y * rbf_forward(X, mu, gamma)
             total, first, second = G.sum(0)[:, None], G.T @ X, G.T @ X**2
@@ -341,6 +535,37 @@ ANSWERS: Answers = {
             "half-lost",
             "Your criterion lacks the factor ½.",
             {"return squared": "return 2 * squared"},
+        ),
+        Wrong(
+            "outputs-for-gradient",
+            "You hand `rbf_backward` the layer's outputs, not the gradient for them.",
+            {"gamma, grad_H": "gamma, H"},
+        ),
+        Wrong(
+            "predictions-for-gradient",
+            "You start the backward pass from the predictions, not from the criterion's gradient.",
+            {_GRAD_OUTPUT: "Y_hat"},
+        ),
+        Wrong(
+            "inputs-for-hidden",
+            "Your gradient for W uses X, but the output layer reads the hidden outputs.",
+            {"dense_backward(H,": "dense_backward(X,"},
+        ),
+        Wrong(
+            "hidden-gradients-swapped",
+            "Your gradients for `mu` and `gamma` have changed places.",
+            {"[grad_mu, grad_gamma": "[grad_gamma, grad_mu"},
+        ),
+        Wrong(
+            "input-gradient-kept",
+            "Your list starts with dC/dX and dC/dmu: look at the order of `rbf_backward`'s "
+            "results.",
+            {"_, grad_mu, grad_gamma =": "grad_mu, grad_gamma, _ ="},
+        ),
+        Wrong(
+            "bias-gradient-averaged",
+            "Your bias gradient averages over examples; the criterion is a sum.",
+            {"grad_b]": "grad_b / len(X)]"},
         ),
         Right("""
             H = rbf_forward(X, *parameters[:2])

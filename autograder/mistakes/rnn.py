@@ -8,6 +8,7 @@ _OUTPUT_AS_SCORE = "You apply tanh to a state once more, but a state is already 
 _H_OLD = "H[t - 1] if t > 0 else h0"
 _STEP = "(J @ W_h) * (1 - h**2)"
 _NORM = "np.sqrt(sum(np.sum(g**2) for g in gradients))"
+_NO_FIRST_STEP = "Your loop stops before it has gone back through the first step."
 
 ANSWERS: Answers = {
     "rnn_step": [
@@ -25,6 +26,27 @@ ANSWERS: Answers = {
             "state-outside",
             "You add the old state's term after the tanh, not before.",
             "return np.tanh(x @ W_x + b) + h_old @ W_h",
+        ),
+        Wrong(
+            "state-without-weights",
+            "You add the old state as it is, without passing it through W_h.",
+            {" @ W_h": ""},
+        ),
+        Wrong(
+            "recurrent-weights-entry-by-entry",
+            "You multiply the old state by W_h entry by entry, not as matrices.",
+            {"h_old @ W_h": "h_old * W_h"},
+        ),
+        Wrong(
+            "bias-twice",
+            "You add the bias twice, as when each of the two products comes with one.",
+            {"+ b": "+ 2 * b"},
+        ),
+        Wrong("state-squashed-again", _OUTPUT_AS_SCORE, {"h_old": "np.tanh(h_old)"}),
+        Wrong(
+            "sigmoid-for-tanh",
+            "Your units are sigmoids; they should be tanh units.",
+            "return 1 / (1 + np.exp(-(x @ W_x + h_old @ W_h + b)))",
         ),
         Right("return np.tanh(np.hstack([x, h_old]) @ np.vstack([W_x, W_h]) + b)"),
     ],
@@ -56,6 +78,43 @@ ANSWERS: Answers = {
             {"np.array(states[1:])": "np.stack(states[1:], axis=1)"},
         ),
         Wrong("recurrent-weights-transposed", _BACKWARDS, {"W_h": "W_h.T"}),
+        Wrong(
+            "first-input-skipped",
+            "You put `h0` where the first state belongs, and never read the first input.",
+            {"in X": "in X[1:]", "states[1:]": "states"},
+        ),
+        Wrong(
+            "first-input-skipped",
+            "You never read the first input: your loop starts one step late.",
+            {"in X": "in X[1:]", "[h0]": "[h0, 0 * h0]"},
+        ),
+        Wrong(
+            "last-input-skipped",
+            "You never read the last input: your loop ends one step short.",
+            {"in X": "in X[:-1]", "states[1:]": "states[1:] + [0 * h0]"},
+        ),
+        Wrong(
+            "inputs-one-step-late",
+            "Each step of yours reads the input before its own, and the first reads the last.",
+            {"in X": "in np.roll(X, 1, axis=0)"},
+        ),
+        Wrong(
+            "one-state-repeated",
+            "All your entries are the last state, as when one array is changed in place and "
+            "recorded again and again.",
+            {"states[1:]": "[states[-1]] * len(X)"},
+        ),
+        Wrong(
+            "state-never-read",
+            "Every step of yours starts from zeros, as when it reads an entry of H that is not "
+            "yet filled.",
+            {"states[-1]": "0 * h0"},
+        ),
+        Wrong(
+            "states-truncated",
+            "With integer arguments your states lose their fractions, as in an array of integers.",
+            {"W_h, b)": "W_h, b).astype(h0.dtype)"},
+        ),
         Right("""
             H, h = np.empty((len(X), *h0.shape)), h0
             for t in range(len(X)):
@@ -96,6 +155,40 @@ ANSWERS: Answers = {
             "bias-gradient-averaged",
             "Your bias gradient averages over sequences; the criterion is a sum.",
             {"x.T @ grad_s, grad_W_h, grad_b": "x.T @ grad_s, grad_W_h, grad_b / len(x)"},
+        ),
+        Wrong(
+            "incoming-gradient-ignored",
+            "You use the slope of the tanh alone, without the gradient that arrives.",
+            {"tanh_backward(h_new, grad_h_new)": "1 - h_new**2"},
+        ),
+        Wrong(
+            "arguments-swapped",
+            "You work out the slope from the gradient, but it depends on the new state.",
+            {"h_new, grad_h_new": "grad_h_new, h_new"},
+        ),
+        Wrong(
+            "brackets-missing",
+            "The incoming gradient multiplies only the 1, not the whole slope.",
+            {"tanh_backward(h_new, grad_h_new)": "grad_h_new - h_new**2"},
+        ),
+        Wrong(
+            "slope-left-out-of-parameters",
+            "Your gradients for the weights and biases lack the slope of the tanh.",
+            {
+                "x.T @ grad_s, grad_W_h, grad_b": (
+                    "x.T @ grad_h_new, h_old.T @ grad_h_new, grad_h_new.sum(0)"
+                ),
+            },
+        ),
+        Wrong(
+            "slope-left-out-of-bias",
+            "Your bias gradient lacks the slope of the tanh.",
+            {"x.T @ grad_s, grad_W_h, grad_b": "x.T @ grad_s, grad_W_h, grad_h_new.sum(axis=0)"},
+        ),
+        Wrong(
+            "recurrent-gradient-transposed",
+            "Your gradient for W_h is transposed: its rows belong to the old state.",
+            {"x.T @ grad_s, grad_W_h": "x.T @ grad_s, grad_W_h.T"},
         ),
         Right("""
             delta = (1 - h_new) * (1 + h_new) * grad_h_new
@@ -146,7 +239,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "first-step-skipped",
-            "Your loop stops before it has gone back through the first step.",
+            _NO_FIRST_STEP,
             {"range(len(X))": "range(1, len(X))"},
         ),
         Wrong(
@@ -161,6 +254,49 @@ ANSWERS: Answers = {
             "steps-averaged",
             "You average over the steps; a shared weight's gradient is a sum over its uses.",
             {"grad_H[t]": "grad_H[t] / len(X)"},
+        ),
+        Wrong(
+            "first-step-skipped",
+            _NO_FIRST_STEP,
+            {
+                "range(len(X))": "range(1, len(X))",
+                "np.zeros((d, units)), np.zeros((units, units)), np.zeros(units)": "0, 0, 0",
+            },
+        ),
+        Wrong(
+            "last-step-skipped",
+            "Your loop starts one step short of the end, so the last step's gradient never counts.",
+            {"range(len(X))": "range(len(X) - 1)"},
+        ),
+        Wrong(
+            "last-gradient-twice",
+            "You count the last step's `grad_H` twice: nothing is carried into that step.",
+            {"np.zeros(h0.shape)": "grad_H[-1]"},
+        ),
+        Wrong(
+            "start-used-twice",
+            "You take `h0` for the old state of the second step as well as the first.",
+            {"t > 0": "t > 1"},
+        ),
+        Wrong(
+            "states-swapped",
+            "You take the slope of tanh at each step's old state, and use the new one as "
+            "its input.",
+            {"h_old, H[t], W_h": "H[t], h_old, W_h"},
+        ),
+        Wrong(
+            "bias-share-overwritten",
+            "Your bias gradient is the first step's share alone, as when a loop assigns where it "
+            "should add.",
+            {"b +=": "b ="},
+        ),
+        Wrong(
+            "direct-gradient-added-late",
+            "Each step's `grad_H` joins in only at the step before it, and so misses its own step.",
+            {
+                "grad_H[t] + carried": "carried",
+                "grad_W_x +=": "carried = carried + grad_H[t]\n        grad_W_x +=",
+            },
         ),
         Right("""
             D = np.zeros(H.shape)
@@ -214,6 +350,35 @@ ANSWERS: Answers = {
             "Your product starts from a matrix full of ones, which is not the identity.",
             {"np.eye(len(W_h))": "np.ones(W_h.shape)"},
         ),
+        Wrong(
+            "first-step-skipped",
+            "Your product leaves out the first step, from h_0 to h_1.",
+            {"in states": "in states[1:]"},
+        ),
+        Wrong(
+            "last-step-skipped",
+            "Your product leaves out the last step.",
+            {"in states": "in states[:-1]"},
+        ),
+        Wrong(
+            "first-step-twice",
+            "Your product has the first step's matrix twice.",
+            {"in states": "in [states[0], *states]"},
+        ),
+        Wrong(
+            "first-step-only",
+            "You return the first step's matrix alone, as when `return` is inside the loop.",
+            {"in states": "in states[:1]"},
+        ),
+        Wrong(
+            "slope-not-squared", "Your slope has the state where its square belongs.", {"h**2": "h"}
+        ),
+        Wrong(
+            "slopes-gathered",
+            "You apply all the slopes after all the weights, but they alternate, and the order "
+            "matters.",
+            "return np.linalg.matrix_power(W_h, len(states)) * np.prod(1 - states**2, axis=0)",
+        ),
         Right("""
             G = np.identity(states.shape[1])
             for h in states[::-1]:
@@ -253,6 +418,36 @@ ANSWERS: Answers = {
             "You shorten a long gradient to length 1, not to `max_norm`.",
             {"max_norm / max(norm, max_norm)": "1 / norm if norm > max_norm else 1"},
         ),
+        Wrong(
+            "last-array-only",
+            "You measure the last array alone, as when a loop assigns where it should add.",
+            {_NORM: "np.linalg.norm(gradients[-1])"},
+        ),
+        Wrong(
+            "squared-after-summing",
+            "You square each array's sum, so entries of opposite sign cancel.",
+            {"np.sum(g**2)": "np.sum(g) ** 2"},
+        ),
+        Wrong(
+            "squares-averaged",
+            "Your length averages each array's squares; it should add them.",
+            {"np.sum": "np.mean"},
+        ),
+        Wrong(
+            "ratio-inverted",
+            "Your ratio is upside down, so a long gradient grows longer.",
+            {"max_norm / max(norm, max_norm)": "max(norm, max_norm) / max_norm"},
+        ),
+        Wrong(
+            "test-reversed",
+            "You stretch a short gradient to the limit, and leave a long one as it is.",
+            {"max(norm, max_norm)": "min(norm, max_norm)"},
+        ),
+        Wrong(
+            "never-clipped",
+            "You return a long gradient as it was: no shortened arrays are kept.",
+            {"g * scale": "g"},
+        ),
         Right("""
             length = np.linalg.norm(np.concatenate([g.ravel() for g in gradients]))
             if length <= max_norm:
@@ -291,6 +486,36 @@ ANSWERS: Answers = {
             "window-reversed",
             "Your windows run from the newest value to the oldest.",
             {"X[:, :, None]": "X[::-1, :, None]"},
+        ),
+        Wrong(
+            "first-window-lost",
+            "You leave out the first window, which starts at the first value of the series.",
+            {"n = len": "series = series[1:]\n    n = len"},
+        ),
+        Wrong(
+            "targets-from-start",
+            "Your targets are the first values of the windows, not the values after them.",
+            {"series[length:, None]": "series[:n, None]"},
+        ),
+        Wrong(
+            "target-one-step-on",
+            "Your target is one step after the start of its window, not after its end.",
+            {"series[length:, None]": "series[1 : n + 1, None]"},
+        ),
+        Wrong(
+            "windows-one-step-late",
+            "Your windows start one value late, so each ends with its own target.",
+            {"t : t + n": "t + 1 : t + n + 1"},
+        ),
+        Wrong(
+            "windows-do-not-overlap",
+            "Each of your windows starts where the one before ended, but one starts at "
+            "every value.",
+            {
+                "X[:, :, None], series[length:, None]": (
+                    "X[:, ::length, None], series[length::length, None]"
+                ),
+            },
         ),
         Right("""
             rows = np.lib.stride_tricks.sliding_window_view(series, length + 1)

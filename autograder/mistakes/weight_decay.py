@@ -45,6 +45,37 @@ ANSWERS: Answers = {
             "You combine the first two layers and ignore the others.",
             {"layers[1:]": "layers[1:2]"},
         ),
+        Wrong(
+            "first-layer-twice",
+            "You apply the first layer twice: you start from it, and then meet it in the loop.",
+            {"layers[1:]": "layers"},
+        ),
+        Wrong(
+            "last-layer-left-out", "You stop before the last layer.", {"layers[1:]": "layers[1:-1]"}
+        ),
+        Wrong(
+            "bias-through-all-weights",
+            "Your bias goes through the product of all the weights so far, not the new "
+            "layer's alone.",
+            {"b @ next_W": "b @ (W @ next_W)"},
+        ),
+        Wrong(
+            "bias-through-earlier-weights",
+            "Your bias goes through the weights before it, but it passes only through those "
+            "after it.",
+            {"b @ next_W": "b @ W"},
+        ),
+        Wrong(
+            "product-entry-by-entry",
+            "You multiply the weights entry by entry, not as matrices.",
+            {"W @ next_W, b": "W * next_W, b"},
+        ),
+        Wrong(
+            "middle-layers-lost",
+            "You combine the first layer with the last alone, as when a loop does not build on "
+            "its result.",
+            {"layers[1:]": "layers[1:][-1:]"},
+        ),
         Right("""
             d = len(layers[0][0])
             out = mlp_forward(np.vstack([np.zeros(d), np.eye(d)]), layers, [identity] * len(layers))
@@ -84,6 +115,41 @@ ANSWERS: Answers = {
             "You return the penalty and its gradient without those of the data.",
             {"cost + ": "", "grad + ": ""},
         ),
+        Wrong(
+            "penalty-gradient-summed",
+            "You add up the penalty's gradient into one number, but each parameter has its own.",
+            {"grad + beta * theta": "grad + np.sum(beta * theta)"},
+        ),
+        Wrong(
+            "squared-after-summing",
+            "Your penalty squares after adding up, so parameters of opposite sign cancel.",
+            {"beta * theta**2))": "beta * theta)) ** 2"},
+        ),
+        Wrong(
+            "squared-after-summing",
+            "Your penalty squares after adding up, so parameters of opposite sign cancel.",
+            {"float(np.sum(beta * theta**2))": "beta * np.sum(theta) ** 2"},
+        ),
+        Wrong(
+            "beta-squared",
+            "Your penalty squares beta along with the parameters.",
+            {"beta * theta**2": "(beta * theta) ** 2"},
+        ),
+        Wrong(
+            "not-squared",
+            "Your penalty adds up the parameters without squaring them.",
+            {"theta**2": "theta"},
+        ),
+        Wrong(
+            "beta-left-out-of-gradient",
+            "The gradient of your penalty lacks the factor beta.",
+            {"grad + beta * theta": "grad + theta"},
+        ),
+        Wrong(
+            "data-gradient-lost",
+            "You return the penalty's gradient without that of the data.",
+            {"grad + ": ""},
+        ),
         Right("""
             pull = np.multiply(beta, theta)
             return np.vdot(pull, theta) / 2 + cost, pull + grad
@@ -115,6 +181,36 @@ ANSWERS: Answers = {
             "gradient-without-rate",
             "The data's gradient is not multiplied by the learning rate.",
             {"eta * grad": "grad"},
+        ),
+        Wrong(
+            "step-uphill",
+            "You step along the data's gradient, which raises the criterion.",
+            {"- eta * grad": "+ eta * grad"},
+        ),
+        Wrong(
+            "decay-by-constant",
+            "Your decay takes the same amount from every parameter, not a share of each.",
+            "return theta - eta * (grad + beta)",
+        ),
+        Wrong(
+            "gradient-decayed",
+            "Your beta multiplies the data's gradient, but the penalty depends on the parameters.",
+            "return theta - eta * (grad + beta * grad)",
+        ),
+        Wrong(
+            "penalty-not-differentiated",
+            "Your step uses the penalty itself, not its gradient.",
+            "return theta - eta * (grad + beta / 2 * np.sum(theta**2))",
+        ),
+        Wrong(
+            "step-for-parameters",
+            "You return the step itself, not the parameters after it.",
+            {"1 - eta": "-eta"},
+        ),
+        Wrong(
+            "data-gradient-lost",
+            "You shrink the parameters, but take no step on the data's gradient.",
+            {" - eta * grad": ""},
         ),
         Right("return theta - eta * add_penalty(0, grad, theta, beta)[1]"),
     ],
@@ -150,6 +246,35 @@ ANSWERS: Answers = {
             "Your identity matrix has a row for each example; it needs one for each input.",
             {"X.shape[1]": "len(X)"},
         ),
+        Wrong(
+            "identity-of-examples",
+            "Your identity matrix has a row for each example; it needs one for each input.",
+            "return np.linalg.inv(X.T @ X + beta * np.eye(len(X))) @ X.T @ Y",
+        ),
+        Wrong(
+            "inverted-entry-by-entry",
+            "You take the reciprocal of each entry, which is not the inverse of a matrix.",
+            "return (X.T @ X + beta * np.eye(X.shape[1])) ** -1 @ X.T @ Y",
+        ),
+        Wrong(
+            "divided-entry-by-entry",
+            "You divide entry by entry, which does not undo a matrix product.",
+            "return X.T @ Y / (X.T @ X + beta * np.eye(X.shape[1]))",
+        ),
+        Wrong(
+            "not-inverted",
+            "You multiply by the matrix of the equations, where you need to undo it.",
+            {"np.linalg.solve": "np.dot"},
+        ),
+        Wrong("beta-squared", "Your penalty has the strength β², not β.", {"beta *": "beta**2 *"}),
+        Wrong(
+            "beta-left-out", "Your penalty has the strength 1, whatever beta is.", {"beta * ": ""}
+        ),
+        Wrong(
+            "inputs-reshaped",
+            "You reshape X, which is not the same as transposing it.",
+            {"X.T @ X": "X.reshape(-1, len(X)) @ X", "X.T @ Y": "X.reshape(-1, len(X)) @ Y"},
+        ),
         Right("return X.T @ np.linalg.inv(X @ X.T + beta * np.identity(len(X))) @ Y"),
     ],
     "cross_validation_error": [
@@ -180,6 +305,55 @@ ANSWERS: Answers = {
             "errors-truncated",
             "With integer targets your errors lose their fractions, as in an array of integers.",
             {"np.zeros(Y.shape)": "np.zeros_like(Y)"},
+        ),
+        Wrong(
+            "last-fold-only",
+            "Only the last fold's errors count, as when a loop assigns where it should add.",
+            {"range(folds)": "[folds - 1]"},
+        ),
+        Wrong(
+            "first-fold-only",
+            "Only the first fold's errors count, as when `return` is inside the loop.",
+            {"range(folds)": "[0]"},
+        ),
+        Wrong(
+            "first-fold-only",
+            "Your result comes from the first fold alone, as when `return` is inside the loop.",
+            _BY_FOLD.format("np.sqrt(each[0])"),
+        ),
+        Wrong(
+            "fold-left-out",
+            "The errors of fold 0 never count: the folds are numbered from 0.",
+            {"range(folds)": "range(1, folds)"},
+        ),
+        Wrong(
+            "fold-left-out",
+            "The errors of the last fold never count.",
+            {"range(folds)": "range(folds - 1)"},
+        ),
+        Wrong(
+            "roles-swapped",
+            "You fit each model to one fold and test it on the others, not the other way round.",
+            """
+            held = [np.arange(len(X)) % folds == k for k in range(folds)]
+            errors = np.vstack([fit(X[h], Y[h])(X[~h]) - Y[~h] for h in held])
+            return np.sqrt(np.mean(errors**2))
+            """,
+        ),
+        Wrong(
+            "divided-by-folds",
+            "You divide by the number of folds; the mean is over all the entries of Y.",
+            {"np.mean(errors**2)": "np.sum(errors**2) / folds"},
+        ),
+        Wrong(
+            "root-before-mean",
+            "You take the root before the mean, which gives the mean size of the errors.",
+            {"np.sqrt(np.mean(errors**2))": "np.mean(np.abs(errors))"},
+        ),
+        Wrong(
+            "divided-outside-root",
+            "You divide after taking the root; the mean belongs inside it.",
+            {"np.mean(errors**2))": "np.sum(errors**2)) / Y.size"},
         ),
         Right("""
             total = 0
@@ -224,6 +398,40 @@ ANSWERS: Answers = {
             "compared-with-previous",
             "You compare each error with the one before it, not with the best so far.",
             {"errors[best_epoch]": "errors[epoch - 1]"},
+        ),
+        Wrong(
+            "last-error-missing",
+            "Your list lacks the error of the point at which you stop.",
+            {"break": "return best, errors[:-1]"},
+        ),
+        Wrong(
+            "highest-taken-for-best",
+            "You count a higher error as an improvement.",
+            {"] < errors": "] > errors"},
+        ),
+        Wrong(
+            "compared-with-first",
+            "You compare each error with the first, as when the lowest so far is never updated.",
+            {"errors[best_epoch]": "errors[0]"},
+        ),
+        Wrong(
+            "only-improvements-recorded",
+            "Your list holds only the errors that beat the best, not every one that was taken.",
+            {
+                "best, errors": (
+                    "best, [e for i, e in enumerate(errors) if e < min([np.inf, *errors[:i]])]"
+                ),
+            },
+        ),
+        Wrong(
+            "best-so-far-recorded",
+            "Your list holds the lowest error so far at each point, not that point's own.",
+            {"best, errors": "best, list(np.minimum.accumulate(errors))"},
+        ),
+        Wrong(
+            "error-for-parameters",
+            "You return the lowest error, not the parameters that gave it.",
+            {"return best": "return min(errors)"},
         ),
         Right("""
             lowest, best, waited, seen = np.inf, None, 0, []
