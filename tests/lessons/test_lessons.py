@@ -11,6 +11,7 @@ from autograder.authoring.execution import execute, printed_text
 from autograder.authoring.mutation import try_mutants
 from autograder.authoring.notebooks import grade_id, solved_version
 from autograder.authoring.trials import seed_problems
+from autograder.authoring.variants import as_bytes, hand_in
 from autograder.authoring.verify import verify
 from autograder.locations import student_notebook
 from course.lessons import all_lessons
@@ -41,11 +42,18 @@ def test_a_slice_of_the_mutants_is_caught(lesson):
     assert [each for each in mutants if each.passes_hidden_checks and not each.excuse] == []
 
 
+def test_answers_with_no_work_in_them_earn_nothing(lesson, grader):
+    for result in ("0", "[]", "args[0]", "args[-1]", "0 * args[0]"):
+        answers = {name: f"def {name}(*args): return {result}" for name in lesson.exercise_names}
+        assert grader.grade(as_bytes(hand_in(lesson, answers))).score == 0, result
+
+
 def test_the_solved_notebook_shows_its_results(lesson):
     notebook = execute(solved_version(lesson))
     text, count = printed_text(notebook), len(lesson.exercises)
     assert f"{count} of {count} exercises pass" in text
     assert "waits for" not in text
+    assert [each for each in outputs(notebook) if each.output_type == "execute_result"] == []
     assert [each.text for each in outputs(notebook) if each.get("name") == "stderr"] == []
     assert 4 <= sum("image/png" in each.get("data", {}) for each in outputs(notebook)) <= 8
     patterns = (Path(__file__).parent / "must_show" / f"{lesson.name}.txt").read_text("utf-8")
