@@ -74,6 +74,8 @@ class TestRelativeError:
         assert student.agrees(rng.normal(size=3), np.zeros(3))
         assert student.agrees(np.zeros(3), rng.normal(size=3))
         assert student.agrees(np.zeros((2, 2)), np.zeros((2, 2)))
+        # Each has a zero entry and adds up to 0, without being all zeros.
+        assert student.agrees(*rng.integers(1, 9, (2, 1)) * np.array([[1, 0, -1], [0, 1, -1]]))
 
 
 @pytest.mark.exercise("gradient_errors")

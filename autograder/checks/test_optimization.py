@@ -71,6 +71,8 @@ def test_conjugate_direction(student: Student, rng: Generator, kind: str) -> Non
             assert student.agrees(np.array([0, 4]), np.array([0, 2]), np.array([k, 2]))
         elif kind == "zero":
             assert student.agrees(old, np.zeros(k), noise[1] - old)
+            holed = old * (np.arange(k) > 0)  # one zero is no reason to restart
+            assert student.agrees(1.5 * holed + noise[0], holed, noise[1] - holed)
 
 
 @pytest.mark.exercise("conjugate_gradient")

@@ -8,6 +8,10 @@ _NODES_FOR_VALUES = "You do arithmetic on the nodes themselves, not on the array
 _SWAPPED = "Your backward function returns the gradient for `b` first, and that for `a` second."
 _NOT_UNBROADCAST = "The gradient for an input that was broadcast keeps the shape of the result."
 _ONLY_B = "You undo broadcasting for `b` only, but `a` may be broadcast too."
+_ONLY_A = "You undo broadcasting for `a` only, but `b` may be broadcast too."
+_SHAPE_OF_A = "You bring both gradients to the shape of `a`, but `b` has a shape of its own."
+_SHAPE_OF_B = "You bring both gradients to the shape of `b`, but `a` has a shape of its own."
+_SHAPE_OF_NODE = "You ask a node for its shape, but it is the array inside that has one."
 _SLOPE_ALONE = (
     "Your backward function hands back the local slopes without the gradient that arrives."
 )
@@ -61,6 +65,45 @@ ANSWERS: Answers = {
             _SLOPE_ALONE,
             {"b.value, grad)": "b.value, np.ones_like(grad))"},
         ),
+        Wrong(
+            "own-value-for-slope",
+            "You take each factor's own value as its slope.",
+            {_MATMUL: "grad_a, grad_b = grad @ a.value.T, b.value.T @ grad"},
+        ),
+        Wrong(
+            "gradient-on-wrong-side",
+            "In both products of your backward function, the incoming gradient is on the "
+            "wrong side.",
+            {_MATMUL: "grad_a, grad_b = b.value.T @ grad, grad @ a.value.T"},
+        ),
+        Wrong(
+            "reshaped-for-transposed",
+            "Your gradients use `a` and `b` reshaped, which is not the same as transposed.",
+            """
+            A, B = (each.value.reshape(each.value.shape[::-1]) for each in (a, b))
+            return Node(a.value @ b.value, (a, b), lambda grad: (grad @ B, A @ grad))
+            """,
+        ),
+        Wrong(
+            "gradient-transposed",
+            "Your gradient for `a` is (k, n); it must be shaped like `a`.",
+            {"return grad_a,": "return grad_a.T,"},
+        ),
+        Wrong(
+            "factors-swapped",
+            "Your node's value is `b` times `a`, and the order of a matrix product matters.",
+            {"a.value @ b.value": "b.value @ a.value"},
+        ),
+        Wrong(
+            "nodes-for-values",
+            "Your backward function transposes a node itself, not the array that it holds.",
+            {_MATMUL: "grad_a, grad_b = grad @ b.T, a.T @ grad"},
+        ),
+        Wrong(
+            "gradients-in-nodes",
+            "Your backward function returns objects, such as nodes, where plain arrays belong.",
+            {"return grad_a, grad_b": "return Node(grad_a), Node(grad_b)"},
+        ),
         Right("""
             A, B = a.value, b.value
             return Node(A.dot(B), [a, b], lambda g: [g @ B.T, np.einsum("nk,nm->km", A, g)])
@@ -101,6 +144,51 @@ ANSWERS: Answers = {
             "one-stretched-axis-only",
             "You deal with the first stretched axis, but there may be several.",
             {"axis=stretched": "axis=stretched[:1]"},
+        ),
+        Wrong(
+            "one-copy-only",
+            "You keep the gradient of the first copy of each entry and drop the others.",
+            "grad = grad[(0,) * (grad.ndim - len(shape))]\nreturn grad[tuple(map(slice, shape))]",
+        ),
+        Wrong(
+            "axes-renumbered",
+            "With several new axes you add up along a wrong one: each sum renumbers the axes "
+            "that remain.",
+            {
+                "grad = grad.sum(axis=tuple(range(grad.ndim - len(shape))))": (
+                    "for axis in range(grad.ndim - len(shape)):\n        grad = grad.sum(axis=axis)"
+                ),
+            },
+        ),
+        Wrong(
+            "one-stretched-axis-only",
+            "You deal with the last stretched axis alone, as when each sum starts again "
+            "from `grad`.",
+            {"axis=stretched": "axis=stretched[-1:]"},
+        ),
+        Wrong(
+            "first-axis-for-stretched",
+            "For a stretched axis you add up along the first axis, wherever the stretched one is.",
+            {"axis=stretched": "axis=0 if stretched else ()"},
+        ),
+        Wrong(
+            "new-axes-kept",
+            "The new axes are still in your result, with length 1.",
+            {
+                "grad = grad.sum(axis=tuple(range(grad.ndim - len(shape))))": (
+                    "shape = (1,) * (grad.ndim - len(shape)) + shape"
+                ),
+            },
+        ),
+        Wrong(
+            "first-axis-always-summed",
+            "You always add up along the first axis, whatever `shape` says.",
+            "return grad.sum(axis=0)",
+        ),
+        Wrong(
+            "reshaped-for-summed",
+            "You reshape the gradient, which cannot combine the gradients of an entry's copies.",
+            "return grad.reshape(shape)",
         ),
         Right("""
             while grad.ndim > len(shape):
@@ -146,6 +234,21 @@ ANSWERS: Answers = {
             _SWAPPED,
             {"a.value.shape), unbroadcast(grad, b": "b.value.shape), unbroadcast(grad, a"},
         ),
+        Wrong("only-a-unbroadcast", _ONLY_A, {"unbroadcast(grad, b.value.shape)": "grad"}),
+        Wrong("one-shape-for-both", _SHAPE_OF_A, {"b.value.shape": "a.value.shape"}),
+        Wrong("one-shape-for-both", _SHAPE_OF_B, {"a.value.shape": "b.value.shape"}),
+        Wrong("shape-of-node", _SHAPE_OF_NODE, {"a.value.shape": "a.shape"}),
+        Wrong(
+            "own-value-for-slope",
+            "You multiply each gradient by that input's value, but a sum's slopes do not "
+            "depend on it.",
+            {"(grad, a.": "(grad * a.value, a.", "(grad, b.": "(grad * b.value, b."},
+        ),
+        Wrong(
+            "values-for-gradients",
+            "Your backward function hands back the inputs' values, not their gradients.",
+            {"(grad, a.": "(a.value, a.", "(grad, b.": "(b.value, b."},
+        ),
         Right("""
             def backward(g):
                 return [unbroadcast(g.copy(), np.shape(each.value)) for each in (a, b)]
@@ -186,6 +289,45 @@ ANSWERS: Answers = {
             {"grad * b.value": "grad", "grad * a.value": "grad"},
         ),
         Wrong("gradients-swapped", _SWAPPED, {"return grad_a, grad_b": "return grad_b, grad_a"}),
+        Wrong(
+            "only-a-unbroadcast",
+            _ONLY_A,
+            {"return grad_a, grad_b": "return grad_a, grad * a.value"},
+        ),
+        Wrong(
+            "shapes-crossed",
+            "You bring each input's gradient to the shape of the other input.",
+            {
+                "b.value, a.value.shape": "b.value, b.value.shape",
+                "a.value, b.value.shape": "a.value, a.value.shape",
+            },
+        ),
+        Wrong("one-shape-for-both", _SHAPE_OF_A, {"b.value.shape": "a.value.shape"}),
+        Wrong("shape-of-node", _SHAPE_OF_NODE, {"a.value.shape": "a.shape"}),
+        *(
+            Wrong(
+                "one-slope-for-both",
+                "You use the same factor as the slope for both inputs.",
+                change,
+            )
+            for change in (
+                {"grad * a.value": "grad * b.value"},
+                {"grad * b.value": "grad * a.value"},
+            )
+        ),
+        Wrong(
+            "product-for-slope",
+            "You take the whole product as the slope for each factor.",
+            {
+                "grad * b.value,": "grad * (a.value * b.value),",
+                "grad * a.value,": "grad * (a.value * b.value),",
+            },
+        ),
+        Wrong(
+            "value-is-sum",
+            "Your gradients are those of a product, but your node's value is the sum.",
+            {"a.value * b.value": "a.value + b.value"},
+        ),
         Right("""
             def backward(g):
                 return tuple(unbroadcast(y.value * g, x.value.shape) for x, y in [(a, b), (b, a)])
@@ -260,6 +402,45 @@ ANSWERS: Answers = {
             "Your function remembers nodes from one call to the next, so a second call goes wrong.",
             {"[], set()": '[], vars(output).setdefault("seen", set())'},
         ),
+        Wrong(
+            "earlier-nodes-kept",
+            "Your list holds nodes from an earlier call, as when it is a default argument or a "
+            "global: those are made only once.",
+            {"[], set()": 'vars(topological_order).setdefault("order", []), set()'},
+        ),
+        Wrong(
+            "not-nodes",
+            "You return something other than a list of the nodes themselves, such as their values, "
+            "lists within lists or a set.",
+            {"append(node)": "append(node.value)"},
+        ),
+        *(
+            Wrong(
+                "one-input-only",
+                "Where a node has several inputs, your list can lack all but one of the branches.",
+                change,
+            )
+            for change in (
+                {"in node.inputs": "in node.inputs[:1]"},
+                {"in node.inputs": "in node.inputs[-1:]"},
+            )
+        ),
+        Wrong(
+            "search-stops-at-once",
+            "Your list lacks nodes even for a plain chain, as when nodes are told apart by a name "
+            "or value that they share, or what a recursive call finds is thrown away.",
+            {"node not in seen": "node.name not in seen", "add(node)": "add(node.name)"},
+        ),
+        Wrong(
+            "direct-inputs-only",
+            "Your list lacks nodes that lie further back than the inputs of `output`.",
+            "return [*dict.fromkeys(output.inputs), output]",
+        ),
+        Wrong(
+            "shared-node-repeated",
+            "A node that is used several times is in your list several times.",
+            {"            order.append": "        order.append"},
+        ),
         Right({"in node.inputs": "in reversed(node.inputs)"}),
         Right("""
             nodes = [output]
@@ -298,7 +479,8 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "walked-forwards",
-            "You visit the nodes from the leaves onwards, before any gradient has reached them.",
+            "The gradient gets no further than the output's own inputs, as when you visit the "
+            "nodes from the leaves onwards or `return` is inside the loop.",
             {"reversed(order)": "order"},
         ),
         Wrong(
@@ -365,6 +547,51 @@ ANSWERS: Answers = {
                 "    gradients[output]"
             },
         ),
+        Wrong(
+            "first-input-only",
+            "Only the first input of each node gets its share of the gradient.",
+            {
+                "zip(node.inputs, node.backward(gradients[node]), strict=True)": (
+                    "zip(node.inputs[:1], node.backward(gradients[node]))"
+                ),
+            },
+        ),
+        Wrong(
+            "first-share-for-all",
+            "Every input of a node gets the share that is meant for the first.",
+            {
+                "zip(node.inputs, node.backward(gradients[node]), strict=True)": (
+                    "zip(node.inputs, node.backward(gradients[node])[:1] * len(node.inputs))"
+                ),
+            },
+        ),
+        Wrong(
+            "added-to-wrong-total",
+            "You add each share to the gradient of the node that it comes from, not to the input's "
+            "own total.",
+            {"gradients[source] + share": "gradients[node] + share"},
+        ),
+        Wrong(
+            "incoming-gradient-ignored",
+            "You give every backward function ones, not the gradient that has reached its node.",
+            {"backward(gradients[node])": "backward(np.ones(node.value.shape))"},
+        ),
+        Wrong(
+            "value-passed-back",
+            "You give each backward function its node's value, not its gradient.",
+            {"backward(gradients[node])": "backward(node.value)"},
+        ),
+        Wrong(
+            "output-not-visited",
+            "Nothing leaves the output: every other gradient stays 0, as when the loop skips it or "
+            "the totals are not stored.",
+            {"reversed(order)": "reversed(order[:-1])"},
+        ),
+        Wrong(
+            "output-left-out",
+            "Your dictionary has no entry for `output` itself.",
+            {"return gradients": "return {node: gradients[node] for node in order[:-1]}"},
+        ),
         Right("""
             from collections import defaultdict
             gradients = defaultdict(float, {output: 1.0})
@@ -429,6 +656,45 @@ ANSWERS: Answers = {
             "graph-leaves-for-parameters",
             "You return gradients for the leaves of the graph, which are not just the parameters.",
             {"for leaf in leaves]": "for leaf in gradients if not leaf.inputs]"},
+        ),
+        Wrong(
+            "leaves-unpacked",
+            "You give `f` the nodes one by one, but it takes a single list of them.",
+            {"f(leaves)": "f(*leaves)"},
+        ),
+        Wrong(
+            "arrays-as-keys",
+            "You use an array as the key of a dictionary; the gradients are stored under nodes.",
+            {".get(leaf,": ".get(leaf.value,"},
+        ),
+        Wrong(
+            "every-gradient-returned",
+            "You return a gradient for every node of the graph, not just for the parameters.",
+            {
+                "[gradients.get(leaf, np.zeros(leaf.value.shape)) for leaf in leaves]": (
+                    "list(gradients.values())"
+                ),
+            },
+        ),
+        Wrong(
+            "parameters-returned",
+            "You return the parameters' values, not their gradients.",
+            {
+                "[gradients.get(leaf, np.zeros(leaf.value.shape)) for leaf in leaves]": (
+                    "[leaf.value for leaf in leaves]"
+                ),
+            },
+        ),
+        Wrong(
+            "unused-parameter-not-zero",
+            "A parameter that `f` does not use cannot change C, but you give it a gradient other "
+            "than zero.",
+            {"np.zeros": "np.ones"},
+        ),
+        Wrong(
+            "first-parameter-only",
+            "Your list has the gradient of the first parameter alone.",
+            {"in leaves]": "in leaves[:1]]"},
         ),
         Right("""
             nodes = list(map(Node, parameters))

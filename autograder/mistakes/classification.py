@@ -88,6 +88,48 @@ ANSWERS: Answers = {
             "You cut at half the gap between the targets, which is not the point between them.",
             "return (outputs > (target_1 - target_0) / 2).astype(int)",
         ),
+        *(
+            Wrong(
+                "midpoint-brackets-missing",
+                "Your cut is not half way between the targets, as when only one of them is halved.",
+                change,
+            )
+            for change in (
+                "return (outputs > target_0 + target_1 / 2).astype(int)",
+                "cut = target_0 + target_1 / 2\n"
+                "return (outputs > cut if target_1 > target_0 else outputs < cut) * 1",
+            )
+        ),
+        Wrong(
+            "midpoint-rounded-down",
+            "Your cut is the midpoint rounded down to a whole number, as `//` does.",
+            "cut = (target_0 + target_1) // 2\n"
+            "return (outputs > cut if target_1 > target_0 else outputs < cut) * 1",
+        ),
+        Wrong("classes-as-signs", "You return -1 for class 0.", {"1, 0)": "1, -1)"}),
+        *(
+            Wrong(
+                "first-example-only",
+                "You return the class of the first example alone, as when `return` is inside "
+                "the loop.",
+                change,
+            )
+            for change in ({"1, 0)": "1, 0)[:1]"}, {"1, 0)": "1, 0)[0]"})
+        ),
+        Wrong(
+            "sizes-subtracted",
+            "You take absolute values before subtracting, so a target and its negative look alike.",
+            {
+                "np.abs(outputs - target_1) < np.abs(outputs - target_0)": (
+                    "abs(abs(outputs) - abs(target_1)) < abs(abs(outputs) - abs(target_0))"
+                ),
+            },
+        ),
+        Wrong(
+            "outputs-rounded",
+            "You round each output to a whole number, whatever the targets are.",
+            "return np.round(outputs).astype(int)",
+        ),
         Right("return ((outputs - (target_0 + target_1) / 2) * (target_1 - target_0) > 0) * 1"),
         Right("return np.argmin([(outputs - t) ** 2 for t in (target_0, target_1)], axis=0)"),
     ],
@@ -127,6 +169,46 @@ ANSWERS: Answers = {
             "You give each example a column; examples are rows.",
             "return np.eye(n_classes)[:, labels]",
         ),
+        Wrong(
+            "first-example-only",
+            "Only the first row gets its 1, as when `return` is inside the loop.",
+            "Y = np.zeros((len(labels), n_classes))\nY[0, labels[0]] = 1\nreturn Y",
+        ),
+        Wrong(
+            "last-example-missed",
+            "Your loop stops before the last example, whose row stays empty.",
+            "Y = np.zeros((len(labels), n_classes))\nY[np.arange(len(Y) - 1), labels[:-1]] = 1\n"
+            "return Y",
+        ),
+        Wrong(
+            "row-not-cleared",
+            "Each row of yours keeps the ones of the rows before it.",
+            "return np.maximum.accumulate(np.eye(n_classes)[labels])",
+        ),
+        Wrong(
+            "label-for-one",
+            "You write the label itself where a 1 belongs.",
+            "return np.eye(n_classes)[labels] * labels[:, None]",
+        ),
+        *(
+            Wrong(
+                "width-from-examples",
+                "You make a column for each example, not for each class.",
+                change,
+            )
+            for change in ({"n_classes": "len(labels)"}, "return np.eye(len(labels))[labels]")
+        ),
+        Wrong(
+            "reshaped-for-transposed",
+            "You build a column for each example and then reshape, which is not the same as "
+            "transposing.",
+            "return np.eye(n_classes)[:, labels].reshape(len(labels), n_classes)",
+        ),
+        Wrong(
+            "ones-and-zeros-swapped",
+            "You put 0 in the column of the class and 1 in the others.",
+            {"==": "!="},
+        ),
         Right("return np.eye(n_classes, dtype=int)[labels]"),
         Right("""
             Y = np.zeros((len(labels), n_classes))
@@ -152,6 +234,42 @@ ANSWERS: Answers = {
             "scores-clipped",
             "You clip large scores, which wipes out the differences between them.",
             {f"S - {_ROW_MAX}": "np.clip(S, -500, 500)"},
+        ),
+        Wrong(
+            "shift-in-one-term",
+            "You shift the scores in the numerator but not in the denominator.",
+            {"powers.sum": "np.exp(S).sum"},
+        ),
+        Wrong(
+            "shift-in-one-term",
+            "You shift the scores in the denominator but not in the numerator.",
+            {"return powers": "return np.exp(S)"},
+        ),
+        Wrong(
+            "scores-in-denominator",
+            "You divide by the sum of the scores, not of their exponentials.",
+            {"powers.sum": "S.sum"},
+        ),
+        Wrong(
+            "exp-left-out",
+            "You divide the scores by their sum without taking `exp`.",
+            "return S / S.sum(axis=1, keepdims=True)",
+        ),
+        Wrong(
+            "shift-reversed",
+            "Your lowest score gets the highest probability, as when the shift is subtracted the "
+            "wrong way round.",
+            {f"S - {_ROW_MAX}": f"{_ROW_MAX} - S"},
+        ),
+        Wrong(
+            "scores-scaled",
+            "You divide the scores by their maximum, which changes the gaps between them.",
+            {"S - S.max": "S / S.max"},
+        ),
+        Wrong(
+            "shift-after-exp",
+            "You subtract the largest score after taking `exp`, not before.",
+            {f"np.exp(S - {_ROW_MAX})": f"np.exp(S) - {_ROW_MAX}"},
         ),
         Right("return np.exp(S - np.logaddexp.reduce(S, axis=1)[:, None])"),
         Right("return np.array([1 / np.exp(s[None, :] - s[:, None]).sum(axis=1) for s in S])"),
@@ -204,6 +322,45 @@ ANSWERS: Answers = {
             "You apply the softmax to `P` once more, but `P` is already its output.",
             {"return": "P = softmax(P)\n    return"},
         ),
+        Wrong(
+            "other-routes-added",
+            "The routes through the other classes have the wrong sign: raising a score lowers "
+            "their probabilities.",
+            "others = np.sum(P * grad_P, axis=1, keepdims=True) - P * grad_P\n"
+            "return P * (1 - P) * grad_P + P * others",
+        ),
+        Wrong(
+            "own-route-left-out",
+            "You follow each score to the other classes' probabilities, but not to its own.",
+            "return -P * (np.sum(P * grad_P, axis=1, keepdims=True) - P * grad_P)",
+        ),
+        Wrong(
+            "one-gradient-for-all-routes",
+            "Your gradient is always zero, as when every route from a score takes the incoming "
+            "gradient of that score's own class.",
+            "return np.zeros(P.shape)",
+        ),
+        Wrong(
+            "last-route-only",
+            "Only the route through the last class counts, as when a loop assigns where it "
+            "should add.",
+            "return grad_P[:, -1:] * P[:, -1:] * (np.eye(P.shape[1])[-1] - P)",
+        ),
+        Wrong(
+            "routes-averaged",
+            "You average over the classes, but routes add up.",
+            {"np.sum": "np.mean"},
+        ),
+        Wrong(
+            "probability-left-out",
+            "Your result lacks a factor: each score's own probability.",
+            {"P * (grad_P": "(grad_P"},
+        ),
+        Wrong(
+            "arguments-swapped",
+            "You use `grad_P` where the probabilities belong, and the reverse.",
+            {"P * (grad_P": "grad_P * (P"},
+        ),
         Right("return np.array([(np.diag(p) - np.outer(p, p)) @ g for p, g in zip(P, grad_P)])"),
     ],
     "log_softmax": [
@@ -224,6 +381,45 @@ ANSWERS: Answers = {
             "logs-divided",
             "You divide the two logarithms, but the log of a quotient is not their quotient.",
             {"shifted - np.log": "shifted / np.log"},
+        ),
+        Wrong(
+            "shift-in-one-term",
+            "You shift the score in front but not the scores inside the sum.",
+            {"exp(shifted)": "exp(S)"},
+        ),
+        Wrong(
+            "shift-restored-backwards",
+            "You put the shift back with the wrong sign.",
+            {"return shifted": f"return S + {_ROW_MAX}"},
+        ),
+        Wrong(
+            "log-before-sum",
+            "You subtract the sum of the shifted scores, as when the log is taken inside the sum, "
+            "where it undoes `exp`.",
+            f"Z = S - {_ROW_MAX}\nreturn Z - Z.sum(axis=1, keepdims=True)",
+        ),
+        Wrong(
+            "denominator-left-out",
+            "You return the shifted scores, without the softmax's denominator.",
+            f"return S - {_ROW_MAX}",
+        ),
+        Wrong(
+            "log-added",
+            "You add the log of the denominator, which multiplies by it.",
+            {"shifted - np": "shifted + np"},
+        ),
+        Wrong(
+            "numerator-not-logged",
+            "You take the log of the denominator but not of the numerator.",
+            {"return shifted": "return np.exp(shifted)"},
+        ),
+        *(
+            Wrong(
+                "wrong-base",
+                "Your logarithm is not the natural one, so it does not undo `exp`.",
+                change,
+            )
+            for change in ({"np.log": "np.log10"}, {"np.log": "np.log2"})
         ),
         Right("return S - np.logaddexp.reduce(S, axis=1, keepdims=True)"),
     ],
@@ -259,6 +455,44 @@ ANSWERS: Answers = {
         ),
         Wrong("every-class-charged", "You charge every class, not the true one.", {"Y * ": ""}),
         Wrong("log-base-2", "You take logarithms to base 2.", {"(S)))": "(S))) / np.log(2)"}),
+        Wrong(
+            "last-example-only",
+            "Only the last example counts, as when a loop assigns where it should add.",
+            {"Y * log_softmax(S)": "Y[-1] * log_softmax(S)[-1]"},
+        ),
+        Wrong(
+            "first-example-only",
+            "Only the first example counts, as when `return` is inside the loop.",
+            {"Y * log_softmax(S)": "Y[0] * log_softmax(S)[0]"},
+        ),
+        Wrong(
+            "examples-crossed",
+            "You charge each example for every example's label, as a matrix product or taking "
+            "whole columns does.",
+            {"Y * log_softmax(S)": "Y @ log_softmax(S).T"},
+        ),
+        Wrong(
+            "log-after-sum",
+            "You add up the probabilities of the true classes and then take one log; each needs "
+            "its own.",
+            "return -np.log(np.sum(Y * softmax(S)))",
+        ),
+        Wrong(
+            "scores-taken-for-log-probabilities",
+            "You add up the scores of the true classes, but they are not yet log-probabilities.",
+            {"log_softmax(S)": "S"},
+        ),
+        Wrong(
+            "predicted-class-charged",
+            "You charge the class with the highest score, not the true one.",
+            "return -log_softmax(S).max(axis=1).sum()",
+        ),
+        Wrong(
+            "log-twice",
+            "Your result is always NaN, as when you take the log of log-probabilities, which are "
+            "negative.",
+            {"log_softmax(S)": "np.log(log_softmax(S))"},
+        ),
         Right("return sum(np.logaddexp.reduce(s) - s[np.argmax(y)] for s, y in zip(S, Y))"),
     ],
     "cross_entropy_gradient": [
@@ -306,6 +540,41 @@ ANSWERS: Answers = {
             "P = softmax(S)\nreturn softmax_backward(P, P - Y)",
         ),
         Wrong("sigmoid-for-softmax", _SIGMOIDS, {"softmax": "sigmoid"}),
+        Wrong(
+            "one-from-every-class",
+            "You treat every class as if it were the true one.",
+            {"- Y": "- 1"},
+        ),
+        Wrong(
+            "targets-added",
+            "The true class's own term has the wrong sign: raising its score lowers C.",
+            {"- Y": "+ Y"},
+        ),
+        Wrong(
+            "targets-inside-softmax",
+            "You subtract the targets from the scores, before the softmax: look at your brackets.",
+            "return softmax(S - Y)",
+        ),
+        Wrong(
+            "slope-applied-again",
+            "You multiply by a slope P (1 - P), but the softmax is already accounted for.",
+            "P = softmax(S)\nreturn (P - Y) * P * (1 - P)",
+        ),
+        Wrong(
+            "log-not-differentiated",
+            "You differentiate minus the probability of the true class, without the log.",
+            "return softmax_backward(softmax(S), -Y)",
+        ),
+        Wrong(
+            "whole-columns-changed",
+            "Each row of yours is changed at every label in the batch, not just at its own.",
+            {"- Y": "- Y.max(axis=0)"},
+        ),
+        Wrong(
+            "not-shifted",
+            _NO_SHIFT,
+            {"softmax(S)": "np.exp(S) / np.exp(S).sum(axis=1, keepdims=True)"},
+        ),
         Right("""
             gradient = np.exp(log_softmax(S))
             gradient[np.arange(len(S)), Y.argmax(axis=1)] -= 1

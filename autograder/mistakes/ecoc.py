@@ -6,6 +6,10 @@ _ROUNDED = "You round the outputs to 0 or 1 first, which throws away how sure ea
 _PLUS_MINUS = "You measure against words of -1 and +1, but outputs and code are both 0/1."
 _SIGNED_CODE = "Your code holds -1 and +1, not 0 and 1."
 _CONSTANT = "A column of yours puts every class in the same group, so it asks nothing."
+_GETS_THROUGH = (
+    "A column that is all zeros or all ones can get into your code, as when the test is missing, "
+    "catches only one of the two, or is not repeated on a column that was tossed again."
+)
 _TRANSPOSED = "Your code has a column for each class; each class should have a row."
 _UNEVEN = "Some of the allowed columns come up more often than others."
 _PAIRS = "code_distances(code, code)[pairs]"
@@ -46,6 +50,46 @@ ANSWERS: Answers = {
         Wrong("distance-averaged", "You average over the bits; it is a sum.", {"sum": "mean"}),
         Wrong("summed-over-classes", "You add over classes, not bits.", {"axis=2": "axis=1"}),
         Wrong("plus-minus-code", _PLUS_MINUS, {"- code": "- (2 * code - 1)"}),
+        Wrong(
+            "last-bit-only",
+            "Only the last bit counts, as when a loop assigns where it should add.",
+            {".sum(axis=2)": "[:, :, -1]"},
+        ),
+        Wrong(
+            "last-bit-missed", "Your sum stops before the last bit.", {".sum(": "[:, :, :-1].sum("}
+        ),
+        *(
+            Wrong(
+                "total-not-reset",
+                "Each distance includes those before it, as when a total is not set back to 0.",
+                change,
+            )
+            for change in (
+                {"axis=2)": "axis=2).cumsum(axis=1)"},
+                {"axis=2)": "axis=2).cumsum().reshape(len(outputs), -1)"},
+            )
+        ),
+        Wrong(
+            "reshaped-for-transposed",
+            "You work out a row for each class and then reshape, which is not the same as "
+            "transposing.",
+            {"axis=2)": "axis=2).T.reshape(len(outputs), -1)"},
+        ),
+        Wrong(
+            "sizes-subtracted",
+            "You take absolute values before subtracting, so the differences still cancel.",
+            {"np.abs(outputs[:, None, :] - code)": "(np.abs(outputs[:, None, :]) - code)"},
+        ),
+        Wrong(
+            "largest-difference",
+            "You take the largest difference in any bit, not the sum over the bits.",
+            {"sum": "max"},
+        ),
+        Wrong(
+            "first-example-only",
+            "Only the first row gets its distances, as when `return` is inside the loop.",
+            {"axis=2)": "axis=2) * (np.arange(len(outputs)) == 0)[:, None]"},
+        ),
         Right("return np.array([[sum(abs(row - word)) for word in code] for row in outputs])"),
         Right("return np.abs(outputs) @ (1 - code).T + np.abs(1 - outputs) @ code.T"),
     ],
@@ -85,6 +129,47 @@ ANSWERS: Answers = {
             {"axis=1": "axis=0"},
         ),
         Wrong("classes-from-1", "Your classes count from 1, not 0.", {"axis=1)": "axis=1) + 1"}),
+        Wrong(
+            "one-minimum-for-batch",
+            "You find the one smallest distance of the whole batch, not that of each example.",
+            {"axis=1": ""},
+        ),
+        Wrong(
+            "largest-output",
+            "You choose the position of the largest output, which is a bit and not a class.",
+            "return outputs.argmax(axis=1)",
+        ),
+        Wrong(
+            "last-class-missed",
+            "You never choose the last class, as when a loop stops one short.",
+            {", code)": ", code[:-1])"},
+        ),
+        Wrong(
+            "best-distance-stale",
+            "You choose the last class that beats class 0, as when the best distance so far is "
+            "never updated.",
+            """
+            D = code_distances(outputs, code)
+            return ((D < D[:, :1]) * np.arange(len(code))).max(axis=1)
+            """,
+        ),
+        Wrong(
+            "best-distance-not-reset",
+            "The best distance found for one example is carried over to the next.",
+            """
+            classes, best, nearest = [], np.inf, 0
+            for row in code_distances(outputs, code):
+                if row.min() < best:
+                    best, nearest = row.min(), row.argmin()
+                classes.append(nearest)
+            return np.array(classes)
+            """,
+        ),
+        Wrong(
+            "first-example-only",
+            "You return the class of the first example alone, as when `return` is inside the loop.",
+            {"axis=1)": "axis=1)[:1]"},
+        ),
         Right(
             "return [min(range(len(code)), key=lambda c: sum(abs(y - code[c]))) for y in outputs]"
         ),
@@ -131,6 +216,45 @@ ANSWERS: Answers = {
             "You count the bits in which two words agree.",
             {_PAIRS: "code_distances(code, 1 - code)[pairs]"},
         ),
+        Wrong(
+            "last-pair-only",
+            "You return the distance between the last two words, as when a loop overwrites its "
+            "minimum.",
+            {".min()": "[-1]"},
+        ),
+        Wrong(
+            "first-pair-only",
+            "You return the distance between the first two words, as when `return` is inside "
+            "the loop.",
+            {".min()": "[0]"},
+        ),
+        Wrong(
+            "first-word-skipped",
+            "You never compare the first word with the others.",
+            {"pairs = ": "code = code[1:]\n    pairs = "},
+        ),
+        Wrong(
+            "differences-cancel",
+            "You compare how many ones two words have, so differences in opposite "
+            "directions cancel.",
+            {"code_distances(code, code)": "abs((code[:, None] - code).sum(axis=2))"},
+        ),
+        Wrong(
+            "euclidean-distance",
+            "You return the root of the number of differing bits, which is the Euclidean distance.",
+            {"int(": "np.sqrt("},
+        ),
+        Wrong(
+            "capped-at-classes",
+            "Your result never exceeds the number of classes, as when the search starts from "
+            "that number.",
+            {".min()": ".min(initial=len(code))"},
+        ),
+        Wrong(
+            "share-of-bits",
+            "You return the share of the bits that differ, not their number.",
+            {".min())": ".min()) / code.shape[1]"},
+        ),
         Right("return min(np.sum(code[i] != code[j]) for i in range(len(code)) for j in range(i))"),
         Right("D = code_distances(code, code) * 1.0\nnp.fill_diagonal(D, np.inf)\nreturn D.min()"),
     ],
@@ -168,6 +292,39 @@ ANSWERS: Answers = {
             "You round to the nearest whole number, which sometimes goes up to a tie.",
             "return round((distance - 1) / 2)",
         ),
+        Wrong(
+            "distance-returned",
+            "You return the distance itself. Brackets may be missing: `//` binds more tightly "
+            "than `-`.",
+            "return distance - 1 // 2",
+        ),
+        Wrong(
+            "remainder-for-quotient",
+            "Your count is only ever 0 or 1, as when `%` stands for `//`.",
+            {"//": "%"},
+        ),
+        Wrong(
+            "always-one-too-few",
+            "The code always survives one more flip than you say.",
+            {"// 2": "// 2 - 1"},
+        ),
+        Wrong(
+            "past-half-way",
+            "That many flips go past half way, so another word can be nearer.",
+            "return distance // 2 + 1",
+        ),
+        Wrong(
+            "relation-inverted",
+            "You return the distance that would correct this many errors, which is the reverse "
+            "question.",
+            "return 2 * distance + 1",
+        ),
+        Wrong(
+            "rounded-to-even",
+            "Your count is one too few for some odd distances, as when `round` takes a half to the "
+            "even side.",
+            "return round(distance / 2) - 1",
+        ),
         Right("return np.ceil(distance / 2) - 1"),
         Right("return max(t for t in range(distance) if t < distance - t)"),
     ],
@@ -199,6 +356,43 @@ ANSWERS: Answers = {
             {"np.arange(k)": "np.arange(k + 1)"},
         ),
         Wrong("plus-minus-code", _SIGNED_CODE, {"% 2": "% 2 * 2 - 1"}),
+        Wrong(
+            "even-splits-twice",
+            "For even k you include some splits twice, as opposite columns. Splits into equal "
+            "halves are easily met from both sides.",
+            """
+            from itertools import combinations
+            groups = [g for size in range(1, k // 2 + 1) for g in combinations(range(k), size)]
+            return np.array([[int(c in group) for group in groups] for c in range(k)])
+            """,
+        ),
+        Wrong(
+            "even-splits-missing",
+            "For even k you lack as many splits as there are into two equal halves.",
+            """
+            from itertools import combinations
+            groups = [g for size in range(1, (k + 1) // 2) for g in combinations(range(k), size)]
+            return np.array([[int(c in group) for group in groups] for c in range(k)])
+            """,
+        ),
+        Wrong(
+            "doubled-for-power",
+            "Your number of splits grows by 2 with each class, as when `*` stands for `**`.",
+            {"2 ** (k - 1)": "2 * (k - 1)"},
+        ),
+        Wrong(
+            "cuts-only",
+            "You have only k - 1 splits, as when the classes are just cut in two in their "
+            "given order.",
+            "return np.tri(k, k - 1, -1, dtype=int)",
+        ),
+        Wrong("not-binary", "Your code holds numbers other than 0 and 1.", {" % 2": ""}),
+        Wrong(
+            "columns-of-unequal-length",
+            "Your result is not a rectangle of numbers, as when binary numbers lack their "
+            "leading zeros.",
+            'return [[int(bit) for bit in f"{number:b}"] for number in range(1, 2 ** (k - 1))]',
+        ),
         Right("""
             from itertools import product
             columns = [(1, *rest) for rest in product([0, 1], repeat=k - 1) if not all(rest)]
@@ -211,7 +405,7 @@ ANSWERS: Answers = {
         """),
     ],
     "random_code": [
-        Wrong("constant-column", _CONSTANT, "return rng.integers(2, size=(k, bits))"),
+        Wrong("constant-column", _GETS_THROUGH, "return rng.integers(2, size=(k, bits))"),
         Wrong(
             "columns-not-replaced",
             "Your code has fewer than `bits` columns, as when rejected ones are not replaced.",
@@ -239,6 +433,28 @@ ANSWERS: Answers = {
         ),
         Wrong("classes-in-columns", _TRANSPOSED, {"return code": "return code.T"}),
         Wrong("plus-minus-code", _SIGNED_CODE, {"return code": "return 2 * code - 1"}),
+        Wrong("constant-column", _GETS_THROUGH, {"while": "if"}),
+        Wrong(
+            "not-binary",
+            "Your code holds numbers other than 0 and 1.",
+            "return rng.random((k, bits))",
+        ),
+        Wrong(
+            "square-code",
+            "Your number of columns is not `bits`: it seems to follow the number of classes.",
+            {"code = ": "bits = k\n    code = "},
+        ),
+        Wrong(
+            "extra-columns",
+            "Your code has more than `bits` columns, as when a loop runs once too often.",
+            {"code = ": "bits += 1\n    code = "},
+        ),
+        Wrong(
+            "not-a-matrix",
+            "Your result is not a matrix, as when columns are joined end to end or only one is "
+            "returned.",
+            {"return code": "return code.T.ravel()"},
+        ),
         Right("""
             columns = []
             while len(columns) < bits:
@@ -295,6 +511,37 @@ ANSWERS: Answers = {
             "plus-minus-code",
             "You train on targets of -1 and +1, not 0 and 1.",
             {"code[labels]": "2 * code[labels] - 1"},
+        ),
+        Wrong(
+            "reshaped-for-transposed",
+            "You collect a row for each bit and then reshape, which is not the same as "
+            "transposing.",
+            {"hstack": "vstack", "shape[1])])": "shape[1])]).reshape(len(X_new), -1)"},
+        ),
+        Wrong(
+            "last-model-for-all",
+            "Every column of yours comes from the model of the last bit.",
+            {"[j]": "[-1]"},
+        ),
+        Wrong(
+            "first-model-for-all",
+            "Every column of yours comes from the model of the first bit.",
+            {"[j]": "[0]"},
+        ),
+        Wrong(
+            "first-bit-only",
+            "You return the first bit's outputs alone, as when `return` is inside the loop.",
+            {"code.shape[1]": "1"},
+        ),
+        Wrong(
+            "last-bit-only",
+            "You return the last bit's outputs alone, as when a loop overwrites its result.",
+            {"range(code.shape[1])": "[-1]"},
+        ),
+        Wrong(
+            "classes-returned",
+            "You decode the outputs into classes; they are wanted as the models give them.",
+            {"return np": "return ecoc_decode(np", "shape[1])])": "shape[1])]), code)"},
         ),
         Right("""
             outputs = np.zeros((len(X_new), code.shape[1]))

@@ -10,6 +10,8 @@ _HALF_WIDTH = "You divide by `eps`, but the two points are twice that far apart.
 _TIMES_EPS = "You divide by 2 and then multiply by `eps`: `/` and `*` work from left to right."
 _HALF_STEPS = "You step by half of `eps` to each side, not by `eps`."
 _OWN_STEP = "You use a step of your own in place of `eps`."
+_ADDED = "You add the two values of `f`; a slope needs their difference."
+_ALWAYS_ONE = "Your slope is always 1, as when the step is added to the value of `f`, not to `x`."
 _NEAR_ZERO = "You add a small number to the denominator, which swamps tiny entries."
 _BOTH_ZERO = "You divide 0 by 0 when both arrays are all zeros."
 _NOT_RELATIVE = "You return the length of the difference without comparing it with anything."
@@ -35,6 +37,28 @@ ANSWERS: Answers = {
             {"/ eps": "/ (2 * eps)"},
         ),
         Wrong("eps-ignored", _OWN_STEP, "return (f(x + 1e-4) - f(x)) / 1e-4"),
+        Wrong(
+            "multiplied-by-eps",
+            "You multiply the change in `f` by the step; a slope is a change per unit step.",
+            {"/ eps": "* eps"},
+        ),
+        Wrong("values-added", _ADDED, {") - f": ") + f"}),
+        Wrong("step-outside-f", _ALWAYS_ONE, {"f(x + eps)": "f(x) + eps"}),
+        Wrong(
+            "divided-by-position",
+            "You divide by the position of the chord's end, not by its distance from `x`.",
+            {"/ eps": "/ (x + eps)"},
+        ),
+        Wrong(
+            "point-for-value",
+            "You subtract `x` itself, not the value of `f` there.",
+            {"- f(x)": "- x"},
+        ),
+        Wrong(
+            "start-not-subtracted",
+            "You divide the value of `f` by the step, not the change in that value.",
+            {" - f(x)": ""},
+        ),
         Right("return np.diff([f(x), f(x + eps)])[0] / ((x + eps) - x)"),
     ],
     "central_difference": [
@@ -47,11 +71,29 @@ ANSWERS: Answers = {
         Wrong("half-steps", _HALF_STEPS, "return (f(x + eps / 2) - f(x - eps / 2)) / eps"),
         Wrong("brackets-missing", _BRACKETS, "return f(x + eps) - f(x - eps) / (2 * eps)"),
         Wrong("difference-reversed", _BACKWARDS, {"(2 * eps)": "(-2 * eps)"}),
+        Wrong("values-added", _ADDED, {") - f": ") + f"}),
+        Wrong("step-outside-f", _ALWAYS_ONE, "return ((f(x) + eps) - (f(x) - eps)) / (2 * eps)"),
         Wrong(
-            "values-added",
-            "You add the two values of `f`; a slope needs their difference.",
-            {") - f": ") + f"},
+            "squared-for-doubled",
+            "You divide by the square of `eps`, which is not the distance between the two points.",
+            {"(2 * eps)": "eps**2"},
         ),
+        Wrong(
+            "two-in-numerator",
+            "Your slope is four times too large, as when the 2 multiplies where it should divide.",
+            {"(2 * eps)": "eps * 2"},
+        ),
+        Wrong(
+            "half-steps",
+            "You step by half of `eps` to each side, yet divide as if the steps were whole.",
+            {"x + eps": "x + eps / 2", "x - eps": "x - eps / 2"},
+        ),
+        Wrong(
+            "brackets-missing",
+            "Neither your numerator nor your denominator is held together by brackets.",
+            "return f(x + eps) - f(x - eps) / 2 * eps",
+        ),
+        Wrong("eps-ignored", _OWN_STEP, {"return": "eps = 1e-4\n    return"}),
         Right("return np.mean([(f(x + h) - f(x)) / h for h in (eps, -eps)])"),
     ],
     "best_central_step": [
@@ -95,6 +137,35 @@ ANSWERS: Answers = {
             "bound-for-step",
             "You return the smallest value of the bound, not the step that achieves it.",
             "eps = (3 * delta / M) ** (1 / 3)\nreturn M * eps**2 / 6 + delta / eps",
+        ),
+        Wrong(
+            "constant-inverted",
+            "Your powers are right, but the constant 3 divides where it should multiply.",
+            {"3 * delta / M": "delta / (3 * M)"},
+        ),
+        Wrong(
+            "constant-outside-root",
+            "Your step is too large by a fixed factor, as when the 3 is left outside the root.",
+            {"(3 * delta / M)": "3 * (delta / M)"},
+        ),
+        Wrong(
+            "arguments-swapped",
+            "You have `delta` where M belongs, and the reverse.",
+            {"delta / M": "M / delta"},
+        ),
+        Wrong("cubed-for-root", "You cube where you should undo a cube.", {"(1 / 3)": "3"}),
+        *(
+            Wrong(
+                "exponent-rounded",
+                "Your exponent is a third rounded to a few decimals, which is not close enough.",
+                change,
+            )
+            for change in ({"(1 / 3)": "0.33"}, {"(1 / 3)": "0.333"})
+        ),
+        Wrong(
+            "step-negative",
+            "Your step has the right size but is negative: the rounding term falls as `eps` grows.",
+            {"(3 * delta": "-(3 * delta"},
         ),
         Right("return np.cbrt(3) * np.exp((np.log(delta) - np.log(M)) / 3)"),
     ],
@@ -166,6 +237,43 @@ ANSWERS: Answers = {
             "You loop over the first axis only, and so move a whole row at a time.",
             {"np.ndindex(theta.shape)": "range(len(theta))"},
         ),
+        Wrong(
+            "first-entry-only",
+            "Only the first entry gets a derivative, as when `return` is inside the loop.",
+            {"    return gradient": "        return gradient"},
+        ),
+        Wrong(
+            "last-entry-only",
+            "Only the last entry gets a derivative, as when it is stored after the loop has ended.",
+            {"        gradient[index]": "    gradient[index]"},
+        ),
+        Wrong(
+            "last-entry-missed",
+            "Your loop stops before the last entry.",
+            {"np.ndindex(theta.shape)": "list(np.ndindex(theta.shape))[:-1]"},
+        ),
+        Wrong(
+            "result-overwritten",
+            "You return the last entry's derivative alone, as when a loop overwrites the "
+            "whole result.",
+            {"gradient[index] =": "gradient ="},
+        ),
+        Wrong(
+            "same-point-twice",
+            "Your gradient is always zero, as when both calls of `f` get the same numbers: giving "
+            "an array a second name does not copy it.",
+            {"theta - nudge": "theta + nudge"},
+        ),
+        Wrong(
+            "brackets-missing",
+            _BRACKETS,
+            {"(f(theta + nudge)": "f(theta + nudge)", "- nudge))": "- nudge)"},
+        ),
+        Wrong(
+            "unit-step",
+            "You move each entry by 1, but divide as if you had moved it by `eps`.",
+            {"[index] = eps": "[index] = 1"},
+        ),
         Right("""
             units = np.eye(theta.size).reshape(-1, *theta.shape)
             slopes = [central_difference(lambda t: f(theta + t * unit), 0, eps) for unit in units]
@@ -234,8 +342,46 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "root-not-taken",
-            "Your lengths are sums of squares whose square root was never taken.",
+            "Your lengths are sums of squares whose root was never taken (`** 1 / 2` only halves).",
             {"a) + np.linalg.norm(b)": "a) ** 2 + np.linalg.norm(b) ** 2", "- b)": "- b) ** 2"},
+        ),
+        *(
+            Wrong(
+                "some-zeros-taken-for-all",
+                "You take an array for all zeros as soon as one of its entries is 0.",
+                change,
+            )
+            for change in (
+                {"if scale": "if a.all() or b.all()"},
+                {"if scale": "if a.all() and b.all()"},
+            )
+        ),
+        Wrong(
+            "zero-sum-taken-for-zeros",
+            "You take entries that cancel when added for entries that are all zero.",
+            {"if scale": "if a.sum() or b.sum()"},
+        ),
+        Wrong(
+            "squared-after-summing",
+            "You add up the entries before squaring, so those of opposite sign cancel.",
+            "scale = abs(a.sum()) + abs(b.sum())\n"
+            "return abs((a - b).sum()) / scale if scale else 0",
+        ),
+        Wrong(
+            "one-root-for-both",
+            "Your denominator is one root over the squares of both arrays, not a sum of two "
+            "lengths.",
+            {"np.linalg.norm(a) + np.linalg.norm(b)": "np.sqrt(np.sum(a**2 + b**2))"},
+        ),
+        *(
+            Wrong("one-length-only", "You divide by the length of one array alone.", change)
+            for change in ({" + np.linalg.norm(b)": ""}, {"np.linalg.norm(a) + ": ""})
+        ),
+        Wrong(
+            "spectral-norm",
+            "Your length is right for vectors only: for a matrix, `ord=2` means its largest "
+            "singular value.",
+            {"norm(a)": "norm(a, 2)", "norm(b)": "norm(b, 2)", "a - b": "a - b, 2"},
         ),
         Right("""
             gap, one, other = (np.sqrt(np.sum(np.square(v))) for v in (b - a, a, b))
@@ -306,6 +452,50 @@ ANSWERS: Answers = {
                 "relative_error(claimed[i][1], grad_b)": "np.linalg.norm(claimed[i][1] - grad_b)",
             },
         ),
+        Wrong(
+            "last-layer-only",
+            "Your list has the last layer alone, as when it is filled after the loop or emptied "
+            "inside it.",
+            {"range(len(layers))": "[len(layers) - 1]"},
+        ),
+        Wrong(
+            "last-layer-missed",
+            "Your loop never visits the last layer.",
+            {"len(layers)": "len(layers) - 1"},
+        ),
+        Wrong(
+            "first-layer-missed",
+            "Your loop never visits the first layer, number 0.",
+            {"range(len": "range(1, len"},
+        ),
+        Wrong(
+            "one-error-twice",
+            "Both numbers of each pair are the error for `W`.",
+            {"claimed[i][1], grad_b": "claimed[i][0], grad_W"},
+        ),
+        Wrong(
+            "claims-crossed",
+            "You compare the claim for `W` with the gradient for `b`, and the reverse.",
+            {"[0], grad_W": "[1], grad_W", "[1], grad_b": "[0], grad_b"},
+        ),
+        Wrong(
+            "not-paired",
+            "Your errors are in one flat list, not in a pair for each layer.",
+            {
+                "[errors(i) for i in range(len(layers))]": (
+                    "[each for i in range(len(layers)) for each in errors(i)]"
+                ),
+            },
+        ),
+        Wrong(
+            "gradients-returned",
+            "You return the numerical gradients, not how far the claims are from them.",
+            {
+                "relative_error(claimed[i][0], grad_W), relative_error(claimed[i][1], grad_b)": (
+                    "grad_W, grad_b"
+                ),
+            },
+        ),
         Right("""
             errors = np.zeros((len(layers), 2))
             for i, j in np.ndindex(errors.shape):
@@ -343,6 +533,39 @@ ANSWERS: Answers = {
             "change-for-gradient",
             "You return how far the parameters moved, without undoing the step's factor.",
             {"eta / n": "1"},
+        ),
+        Wrong(
+            "brackets-missing",
+            "You scale only the parameters after the step, not their difference from those before.",
+            {"(W - new_W) / rate, (b - new_b) / rate": "W - new_W / rate, b - new_b / rate"},
+        ),
+        Wrong(
+            "bias-batch-size-left-out",
+            "You undo the division by the number of examples for the weights, but not for "
+            "the biases.",
+            {"new_b) / rate": "new_b) / eta"},
+        ),
+        Wrong(
+            "bias-change-for-gradient",
+            "For the biases you return how far they moved, without undoing the step's factor.",
+            {"new_b) / rate": "new_b)"},
+        ),
+        Wrong(
+            "bias-step-taken-as-uphill",
+            "Your weight gradients are right, but your bias gradients have the wrong sign.",
+            {"b - new_b": "new_b - b"},
+        ),
+        Wrong(
+            "layers-for-examples",
+            "You use the number of layers where the number of examples belongs.",
+            {"eta / n": "eta / len(layers)"},
+        ),
+        Wrong("first-layer-only", "You return after the first layer.", {"    ]": "    ][:1]"}),
+        Wrong(
+            "last-layer-only",
+            "Your list has the last layer alone, as when it is filled after the loop or emptied "
+            "inside it.",
+            {"    ]": "    ][-1:]"},
         ),
         Right("""
             return [

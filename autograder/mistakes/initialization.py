@@ -118,6 +118,40 @@ ANSWERS: Answers = {
             "You scale only the mean, not its difference from X.",
             {"(X - reference.mean(axis=0))": "X - reference.mean(axis=0)"},
         ),
+        Wrong(
+            "constant-in-wrong-array",
+            "You look for constant columns in X, but it is `reference` that decides.",
+            {_TEST: "X.max(axis=0) == X.min(axis=0)"},
+        ),
+        Wrong(
+            "constant-column-not-shifted",
+            "You leave a constant column as it is, but it should still be shifted.",
+            {"reference.mean(axis=0)": "reference.mean(axis=0) * ~constant"},
+        ),
+        Wrong(
+            "one-constant-stops-all",
+            "When one column is constant, you leave all the columns unscaled.",
+            {"where(constant": "where(constant.any()"},
+        ),
+        Wrong(
+            "own-mean",
+            "You scale by the deviation of `reference`, but shift by the mean of X itself.",
+            {"reference.mean": "X.mean"},
+        ),
+        Wrong(
+            "divided-by-range",
+            "You divide by each column's range, not by its standard deviation.",
+            {"reference.std(axis=0)": "np.ptp(reference, axis=0)"},
+        ),
+        Wrong(
+            "deviation-not-centred",
+            "You divide by the root mean square of the entries, not of their deviations from "
+            "the mean.",
+            {"reference.std(axis=0)": "np.mean(reference**2, axis=0) ** 0.5"},
+        ),
+        Wrong(
+            "reference-transformed", "You transform `reference`, not X.", {"(X - ": "(reference - "}
+        ),
         Right("""
             mean, std = np.mean(reference, 0), np.std(reference, 0)
             std[np.isclose(std, 0)] = 1
@@ -161,6 +195,45 @@ ANSWERS: Answers = {
             "You set a class's whole column to `on`, not just the rows of its examples.",
             "Y = np.full((len(labels), n_classes), off)\nY[:, labels] = on\nreturn Y",
         ),
+        Wrong(
+            "off-not-added",
+            "Your two targets are the right distance apart, but the low one is 0.",
+            {"off + ": ""},
+        ),
+        Wrong(
+            "off-assumed",
+            "You use `-on` as the low target, whatever `off` is.",
+            "return np.where(one_hot(labels, n_classes), on, -on)",
+        ),
+        Wrong(
+            "brackets-missing",
+            "The other classes get `on + off` from you, not `off`: look at your brackets.",
+            {"(on - off)": "on - off"},
+        ),
+        Wrong(
+            "classes-from-1",
+            "Your high targets are a column too far to the left: classes count from 0.",
+            {"one_hot(labels, n_classes)": "np.eye(n_classes)[labels - 1]"},
+        ),
+        Wrong(
+            "first-example-only",
+            "Only the first row gets its high target, as when `return` is inside the loop.",
+            "Y = np.full((len(labels), n_classes), off)\nY[0, labels[0]] = on\nreturn Y",
+        ),
+        Wrong(
+            "whole-rows-set",
+            "You use the labels to choose rows, but a label chooses a column.",
+            "Y = np.full((len(labels), n_classes), off)\nY[labels] = on\nreturn Y",
+        ),
+        Wrong(
+            "stored-as-integers",
+            "Your targets have lost their fractions, as numbers do in an array of integers.",
+            {
+                "off + (on - off) * one_hot(labels, n_classes)": (
+                    "np.where(one_hot(labels, n_classes), on, off).astype(int)"
+                ),
+            },
+        ),
         Right(
             "return np.array([[on if c == y else off for c in range(n_classes)] for y in labels])"
         ),
@@ -201,6 +274,41 @@ ANSWERS: Answers = {
             "Your gains are those of the root mean square, not of the mean square.",
             {"return forward, backward": "return forward**0.5, backward**0.5"},
         ),
+        Wrong(
+            "first-layer-only",
+            "Your gains are those of the first layer alone, as when `return` is inside the loop.",
+            {"    return": "        return"},
+        ),
+        Wrong(
+            "last-layer-missed",
+            "Your loop never visits the last layer.",
+            {"pairwise(sizes), variances": "pairwise(sizes[:-1]), variances[:-1]"},
+        ),
+        Wrong(
+            "first-layer-missed",
+            "Your loop never visits the first layer, number 0.",
+            {"pairwise(sizes), variances": "pairwise(sizes[1:]), variances[1:]"},
+        ),
+        Wrong(
+            "forward-uses-fan-out",
+            "Your forward gain counts a layer's units, but each score is a sum over its inputs.",
+            {"*= fan_in": "*= fan_out"},
+        ),
+        Wrong(
+            "sizes-left-out",
+            "You multiply the variances alone, but each sum has many terms.",
+            {"fan_in * ": "", "fan_out * ": ""},
+        ),
+        Wrong(
+            "deviation-for-variance",
+            "You use the weights' standard deviations, but a mean square scales with the variance.",
+            {"in * variance": "in * variance**0.5", "out * variance": "out * variance**0.5"},
+        ),
+        Wrong(
+            "one-variance-for-all",
+            "You use the first layer's variance for every layer.",
+            {"in * variance": "in * variances[0]", "out * variance": "out * variances[0]"},
+        ),
         Right("""
             v = np.array(variances)
             return [np.prod(sizes[:-1] * v), np.prod(sizes[1:] * v)]
@@ -221,6 +329,32 @@ ANSWERS: Answers = {
             {"1 / ": ""},
         ),
         *_bad_uniform_draws(),
+        *(
+            Wrong(
+                "halved-for-root",
+                "Your limit falls as 1 / fan-in, with a stray factor of 2, as when `** 1 / 2` is "
+                "taken for a square root.",
+                change,
+            )
+            for change in (
+                {"np.sqrt(fan_in)": "fan_in**1 / 2"},
+                {"np.sqrt(fan_in)": "(fan_in**1 / 2)"},
+            )
+        ),
+        Wrong(
+            "limit-taken-for-deviation",
+            "Your standard deviation is what the limit should be, so your interval is too wide.",
+            {"1 / np.sqrt(fan_in)": "np.sqrt(3 / fan_in)"},
+        ),
+        Wrong(
+            "all-weights-counted",
+            "Your scale follows the number of weights in the layer, not the number of inputs to "
+            "one unit.",
+            {"sqrt(fan_in)": "sqrt(fan_in * fan_out)"},
+        ),
+        Wrong(
+            "range-doubled", "Your interval is twice as wide as it should be.", {"1 / np": "2 / np"}
+        ),
         Right("return (1 - 2 * rng.random((fan_out, fan_in))).T / fan_in**0.5"),
         Right(
             "return np.array([rng.uniform(-1, 1, fan_out) for _ in range(fan_in)]) * fan_in**-0.5"
@@ -267,6 +401,52 @@ ANSWERS: Answers = {
             "You start the backward pass from the targets, not from the criterion's gradient.",
             {"squared_error_gradient(outputs[-1], Y)": "Y"},
         ),
+        Wrong(
+            "squared-after-summing",
+            "You add up the entries before squaring, so those of opposite sign cancel.",
+            _norms("abs({0}.sum())"),
+        ),
+        Wrong(
+            "halved-for-root",
+            "You return half of each sum of squares, as when `** 1 / 2` is taken for a "
+            "square root.",
+            _norms("np.sum({0} ** 2) / 2"),
+        ),
+        Wrong(
+            "largest-entry",
+            "You take the size of the largest entry, but a norm counts them all.",
+            _norms("np.abs({0}).max()"),
+        ),
+        Wrong(
+            "total-not-reset",
+            "Each of your norms includes the layers before it, as when a total is not set "
+            "back to 0.",
+            {
+                "return weight_norms, bias_norms": (
+                    "return np.cumsum(weight_norms**2) ** 0.5, np.cumsum(bias_norms**2) ** 0.5"
+                ),
+            },
+        ),
+        Wrong(
+            "paired-by-layer",
+            "You return a pair for each layer, not one array for the weights and one for "
+            "the biases.",
+            {"return weight_norms, bias_norms": "return list(zip(weight_norms, bias_norms))"},
+        ),
+        Wrong(
+            "weights-measured-twice",
+            "Your bias norms are those of the weights' gradients.",
+            {"for _, grad_b": "for grad_b, _"},
+        ),
+        Wrong(
+            "criterion-for-gradient",
+            "You start the backward pass from the criterion's value, not from its gradient.",
+            {
+                "squared_error_gradient(outputs[-1], Y)": (
+                    "np.full(Y.shape, np.sum((outputs[-1] - Y) ** 2) / 2)"
+                ),
+            },
+        ),
         Right("""
             ys = mlp_forward(X, layers, transfers)
             pairs = mlp_backward(ys, layers, backwards, ys[-1] - Y)
@@ -312,6 +492,33 @@ ANSWERS: Answers = {
             {"(fan_in + fan_out)": "fan_in + fan_out"},
         ),
         *_bad_uniform_draws(),
+        Wrong(
+            "range-doubled",
+            "Your interval is twice as wide as it should be, as when its length is taken for "
+            "its limit.",
+            {"6": "24"},
+        ),
+        Wrong(
+            "variance-doubled",
+            "Your variance is twice too large, so the two gains average 2.",
+            {"6": "12"},
+        ),
+        Wrong(
+            "fans-multiplied",
+            "You multiply the fan-in by the fan-out, but the two gains are added.",
+            {"fan_in + fan_out": "fan_in * fan_out"},
+        ),
+        Wrong(
+            "fans-outside-root",
+            "Your limit falls with the sum of the fans, but it is the variance that should.",
+            {"6 / (fan_in + fan_out))": "6) / (fan_in + fan_out)"},
+        ),
+        Wrong(
+            "uniform-factor-inverted",
+            "Your limit is smaller than the standard deviation that you want, but a uniform's "
+            "limit is the larger of the two.",
+            {"6": "2 / 3"},
+        ),
         Right("""
             variance = 1 / np.mean([fan_in, fan_out])
             centred = 0.5 - rng.random(fan_in * fan_out).reshape(-1, fan_out)
@@ -366,6 +573,30 @@ ANSWERS: Answers = {
             "return rng.random((fan_in, fan_out)) * np.sqrt(2 / fan_in)",
         ),
         *_bad_draws("rng.normal"),
+        Wrong(
+            "halved-for-root",
+            "Your standard deviation is half of what the variance should be, as when `** 1 / 2` is "
+            "taken for a square root.",
+            {"np.sqrt(2 / fan_in)": "(2 / fan_in) ** 1 / 2"},
+        ),
+        *(
+            Wrong(
+                "multiplied-by-fan",
+                "Your weights grow with the fan-in, but they should shrink.",
+                change,
+            )
+            for change in ({"2 / fan_in": "fan_in / 2"}, {"2 / fan_in": "2 * fan_in"})
+        ),
+        Wrong(
+            "not-scaled",
+            "Your weights have a standard deviation of 1 whatever the fan-in.",
+            {"np.sqrt(2 / fan_in)": "1"},
+        ),
+        Wrong(
+            "gains-averaged",
+            "Your variance involves the fan-out, but only the forward gain is asked to be 1.",
+            {"2 / fan_in": "4 / (fan_in + fan_out)"},
+        ),
         Right("return -rng.standard_normal((fan_out, fan_in)).T / (fan_in / 2) ** 0.5"),
     ],
 }

@@ -61,6 +61,42 @@ ANSWERS: Answers = {
             return [batches[i] for i in rng.permutation(len(batches) - 1)] + batches[-1:]
             """,
         ),
+        Wrong(
+            "slice-end-fixed",
+            "Only your first batch has rows in it, as when every slice ends at `batch_size`.",
+            {"start + batch_size": "batch_size"},
+        ),
+        Wrong(
+            "batches-one-short",
+            "Your batches are a row too short: a slice already leaves out its end.",
+            {"start + batch_size": "start + batch_size - 1"},
+        ),
+        *(
+            Wrong(
+                "batches-overlap",
+                "Your batches overlap, as when each starts one row after the one before.",
+                change,
+            )
+            for change in (
+                {"range(0, n, batch_size)": "range(n)"},
+                {"range(0, n, batch_size)": "range(-(-n // batch_size))"},
+            )
+        ),
+        Wrong(
+            "rows-from-one",
+            "Your row numbers are not 0 to n - 1, as when they count from 1.",
+            {_SHUFFLE: "rng.permutation(n) + 1"},
+        ),
+        Wrong(
+            "shuffle-returns-none",
+            "You index `None`, as when you keep the result of `rng.shuffle`, which works in place.",
+            {_SHUFFLE: "rng.shuffle(np.arange(n))"},
+        ),
+        Wrong(
+            "first-batch-only",
+            "You return after the first batch.",
+            {"range(0, n, batch_size)": "[0]"},
+        ),
         Right("return np.split(np.argsort(rng.random(n)), range(batch_size, n, batch_size))"),
         Right("""
             rows, batches = list(range(n)), []
@@ -74,7 +110,7 @@ ANSWERS: Answers = {
     "sgd_epoch": [
         Wrong(
             "shuffled-apart",
-            "You shuffle X and Y separately, so inputs meet other examples' targets.",
+            "You do not shuffle X and Y alike, so inputs meet other examples' targets.",
             {"for rows": "Y = rng.permutation(Y)\n    for rows"},
         ),
         Wrong(
@@ -122,6 +158,44 @@ ANSWERS: Answers = {
             "You stop after the first batch.",
             {"    return theta": "        return theta"},
         ),
+        *(
+            Wrong(
+                "whole-set-every-step",
+                "You give `gradient` all the examples at every step, not just the batch.",
+                change,
+            )
+            for change in (
+                {"X[rows], Y[rows]": "X, Y"},
+                {"X[rows], Y[rows]": "X, Y", "len(rows)": "len(X)"},
+            )
+        ),
+        Wrong(
+            "divided-by-batch-count",
+            "You divide by the number of batches, not of the examples in this one.",
+            {"len(rows)": "np.ceil(len(X) / batch_size)"},
+        ),
+        Wrong(
+            "divided-by-columns",
+            "You divide by the number of inputs or of parameters, not of the examples in "
+            "the batch.",
+            {"len(rows)": "X.shape[1]"},
+        ),
+        Wrong(
+            "multiplied-by-examples",
+            "You multiply by the number of examples in the batch, where you should divide.",
+            {"/ len": "* len"},
+        ),
+        Wrong(
+            "divided-twice",
+            "You divide by the number of examples in the batch twice.",
+            {"len(rows)": "len(rows) ** 2"},
+        ),
+        Wrong("rate-left-out", "Your step does not depend on `eta`.", {"eta / len": "1 / len"}),
+        Wrong(
+            "nothing-moves",
+            "You return theta as it was: the new values are not kept.",
+            {"theta = theta": "_ = theta"},
+        ),
         Right("""
             order, theta = np.argsort(rng.random(len(X))), theta.astype(float)
             X, Y = X[order], Y[order]
@@ -154,6 +228,43 @@ ANSWERS: Answers = {
             "brackets-missing",
             "You divide by the 1 alone and then add the rest, so the rate grows.",
             "return eta0 / 1 + step * eta_d",
+        ),
+        Wrong(
+            "brackets-misplaced",
+            "Your decay multiplies the 1 as well as the step: look at your brackets.",
+            {"(1 + step * eta_d)": "((1 + step) * eta_d)"},
+        ),
+        Wrong(
+            "decay-inverted",
+            "You divide the step by `eta_d`, so a larger decay makes the rate fall more slowly.",
+            {"step * eta_d": "step / eta_d"},
+        ),
+        Wrong(
+            "rate-grows",
+            "You multiply by the growing factor, so the rate rises.",
+            {"eta0 /": "eta0 *"},
+        ),
+        *(
+            Wrong(
+                "decay-linear",
+                "Your rate falls by the same amount at each step; it is 1 / rate that should "
+                "change evenly.",
+                change,
+            )
+            for change in ("return eta0 * (1 - step * eta_d)", "return eta0 - step * eta_d")
+        ),
+        Wrong("decay-compounded", _COMPOUNDED, "return eta0 * 0.5 ** (step * eta_d)"),
+        Wrong("decay-compounded", _COMPOUNDED, "return eta0 * np.exp(-step * eta_d)"),
+        Wrong(
+            "decay-not-relative",
+            "Your 1 / rate grows by `eta_d` at each step, so when the rate halves depends "
+            "on `eta0`.",
+            "return 1 / (1 / eta0 + step * eta_d)",
+        ),
+        Wrong(
+            "power-for-product",
+            "You raise `eta_d` to the power of the step, where the two should multiply.",
+            {"step * eta_d": "eta_d**step"},
         ),
         Right("return 1 / (1 / eta0 + eta_d / eta0 * step)"),
     ],
@@ -192,6 +303,41 @@ ANSWERS: Answers = {
             "rate-applied-twice",
             "You multiply the velocity by eta, which it already contains.",
             {"theta + velocity": "theta + eta * velocity"},
+        ),
+        Wrong(
+            "momentum-on-both",
+            "Your momentum scales the new step as well as the previous move.",
+            {"momentum * velocity - eta * grad": "momentum * (velocity - eta * grad)"},
+        ),
+        Wrong(
+            "rate-on-both",
+            "Your learning rate scales the previous move as well as the gradient.",
+            {"momentum * velocity - eta * grad": "eta * (momentum * velocity - grad)"},
+        ),
+        Wrong(
+            "factors-swapped",
+            "You use `eta` for the share that is kept, and `momentum` as the learning rate.",
+            {"momentum * velocity - eta": "eta * velocity - momentum"},
+        ),
+        Wrong(
+            "wrong-share-kept",
+            "You keep the share of the previous move that should be lost.",
+            {"momentum *": "(1 - momentum) *"},
+        ),
+        Wrong(
+            "step-uphill",
+            "You step along the gradient, which raises the criterion.",
+            {"- eta": "+ eta"},
+        ),
+        Wrong(
+            "step-made-twice",
+            "You move theta by the plain descent step twice: the new velocity already holds it.",
+            {"theta + velocity": "theta + velocity - eta * grad"},
+        ),
+        Wrong(
+            "plain-step-remembered",
+            "Your new velocity is the plain descent step alone, not the whole move just made.",
+            {"velocity, velocity": "velocity, -eta * grad"},
         ),
         Right("""
             new = theta - eta * grad + momentum * velocity
@@ -241,6 +387,50 @@ ANSWERS: Answers = {
             "You return the parabola's lowest value, not the t at which it is reached.",
             {"-slope * trial**2 / (2 * bend)": "cost - (slope * trial) ** 2 / (4 * bend)"},
         ),
+        Wrong(
+            "multiplied-by-coefficient",
+            "You divide by 2 and then multiply by the coefficient of t²: `/` and `*` work from "
+            "left to right.",
+            {"-slope * trial**2 / (2 * bend)": "-slope / 2 * bend / trial**2"},
+        ),
+        Wrong(
+            "brackets-missing",
+            "In solving for the coefficient of t², you divide only the slope's term by the square "
+            "of `trial`.",
+            "a = trial_cost - cost - slope * trial / trial**2\n"
+            "return -slope / (2 * a) if a > 0 else trial",
+        ),
+        Wrong(
+            "start-cost-left-out",
+            "In solving for the coefficient of t², you leave out the cost at 0.",
+            {"trial_cost - cost": "trial_cost"},
+        ),
+        Wrong(
+            "slope-not-scaled",
+            "In solving for the coefficient of t², you take the slope itself for its effect over "
+            "the whole trial.",
+            {"slope * trial\n": "slope\n"},
+        ),
+        Wrong(
+            "costs-swapped",
+            "You have the cost at 0 and the cost at `trial` the wrong way round.",
+            {"trial_cost - cost": "cost - trial_cost"},
+        ),
+        Wrong(
+            "no-minimum-gives-zero",
+            "Where there is no minimum you return 0, not `trial`.",
+            {"else trial": "else 0"},
+        ),
+        Wrong(
+            "minimum-capped",
+            "You never go beyond `trial`, but the minimum may lie further on.",
+            {"-slope * trial**2 / (2 * bend)": "min(-slope * trial**2 / (2 * bend), trial)"},
+        ),
+        Wrong(
+            "gentle-bend-taken-for-straight",
+            "You take a curve for straight when its bend is merely small.",
+            {"bend > 0": "bend > 1e-6"},
+        ),
         Right("""
             a = ((trial_cost - cost) / trial - slope) / trial
             if a <= 0:
@@ -288,6 +478,50 @@ ANSWERS: Answers = {
             "change-reversed",
             "Your change of gradient is old minus new, so the multiple has the wrong sign.",
             {_KEPT: f"-{_KEPT}"},
+        ),
+        Wrong(
+            "some-zeros-taken-for-all",
+            "You restart as soon as one entry of the old gradient is 0, not only when all are.",
+            {"old_square > 0": "old_grad.all()"},
+        ),
+        Wrong(
+            "restart-uphill",
+            "When you restart, you return the gradient itself, which leads uphill.",
+            {"else -grad": "else grad"},
+        ),
+        Wrong(
+            "multiple-subtracted",
+            "You subtract the multiple of the old direction, where it should be added.",
+            {"kept * old_direction": "-kept * old_direction"},
+        ),
+        Wrong(
+            "restart-needs-both",
+            "You restart only when the multiple is negative and the direction is not downhill; "
+            "either is enough.",
+            {"0 and grad": "0 or grad"},
+        ),
+        Wrong(
+            "slope-from-old-gradient",
+            "You test whether the direction leads downhill with the old gradient, not the "
+            "one here.",
+            {"grad @ direction": "old_grad @ direction"},
+        ),
+        Wrong(
+            "downhill-test-reversed",
+            "You keep the new direction when it leads uphill and restart when it leads downhill.",
+            {"direction < 0": "direction > 0"},
+        ),
+        Wrong(
+            "squared-after-summing",
+            "Your multiple is divided by the square of the old gradient's sum, not the sum of its "
+            "squares.",
+            {"old_grad @ old_grad": "old_grad.sum() ** 2"},
+        ),
+        Wrong(
+            "old-gradient-on-top",
+            "On top of your multiple, the change of gradient meets the old gradient, not the "
+            "new one.",
+            {"grad @ (grad": "old_grad @ (grad"},
         ),
         Right("""
             if not old_grad.any():
@@ -348,6 +582,50 @@ ANSWERS: Answers = {
             "point-taken-for-move",
             "You add the result of `line_search` to theta, but it is already the new point.",
             {"append(line_search": "append(path[-1] + line_search"},
+        ),
+        Wrong(
+            "old-gradient-for-direction",
+            "You give `conjugate_direction` minus the old gradient, not the direction that was "
+            "last searched.",
+            {"old_grad, direction": "old_grad, -old_grad"},
+        ),
+        Wrong(
+            "stopped-early",
+            "You stop when the gradient is zero or theta stays put, but the path needs all "
+            "its points.",
+            {
+                "        path.append": (
+                    "        if not grad.any():\n            break\n        path.append"
+                ),
+            },
+        ),
+        Wrong(
+            "recorded-before-search",
+            "You record each point before its search, so the start comes twice and the end is "
+            "missing.",
+            {"return path": "return [theta, *path[:-1]]"},
+        ),
+        Wrong(
+            "end-left-out",
+            "Your path lacks its last point, the result of the final search.",
+            {"return path": "return path[:-1]"},
+        ),
+        Wrong(
+            "one-array-in-path",
+            "Your path holds the last point many times over, as when one array is changed "
+            "in place.",
+            {"return path": "return [path[-1]] * len(path)"},
+        ),
+        Wrong(
+            "first-search-only",
+            "You return after the first search, as when `return` is inside the loop.",
+            {"    return path": "        return path"},
+        ),
+        Wrong(
+            "never-moves",
+            "Theta never moves, as when the direction leads uphill or the result of `line_search` "
+            "is not kept.",
+            "return [theta] * (steps + 1)",
         ),
         Right("""
             points, old = [theta.copy()], None

@@ -7,6 +7,7 @@ the student's operations, so a mistake in one of those does not spread.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from itertools import count, islice
 from typing import Any
 
@@ -25,6 +26,7 @@ NODE = Code("Node")
 
 # Even brute force sorts our graphs in fewer looks at `inputs`, unless it follows every path.
 _MOST_LOOKS = 30_000
+_STRANGER = "a node of another graph"
 
 
 class _TooManyLooks(BaseException):
@@ -80,6 +82,8 @@ def _sort(sort: Answer, graph: dict[str, list[str]], Node: Any) -> Any:
     for name, inputs in graph.items():
         nodes[name] = Watched(0.0, [nodes[each] for each in inputs])
     names = {id(node): name for name, node in nodes.items()}
+    stranger = Watched(0.0)
+    names[id(stranger)] = _STRANGER
 
     def attempt() -> Any:
         order = sort([*nodes.values()][-1])
@@ -90,6 +94,9 @@ def _sort(sort: Answer, graph: dict[str, list[str]], Node: Any) -> Any:
         return [names.get(id(node), "") for node in islice(order, 1000)]
 
     try:
+        # A list that outlives its call then shows in every case, whichever is run first.
+        with suppress(Exception):
+            sort(stranger)
         first = attempt()
         return None if first is None else [first, attempt()]
     except _TooManyLooks:
@@ -106,6 +113,8 @@ def _validity(orders: Any, graph: dict[str, list[str]], *args: Any) -> str:
 
 
 def _fault(order: list[str], graph: dict[str, list[str]]) -> str:
+    if _STRANGER in order:
+        return "Your list holds a node from an earlier call on another graph."
     if not set(order) <= set(graph):
         return "It should be a list of this graph's nodes and nothing else."
     if len(set(order)) < len(order):
@@ -173,11 +182,6 @@ def _alike(first: dict[str, Any], second: Any) -> bool:
     return first.keys() == (second or {}).keys() and all(
         np.allclose(first[name], second[name], equal_nan=True) for name in first
     )
-
-
-def _call(function: Answer, f: Answer, parameters: list[Array]) -> Any:
-    """A plain call. Having a driver tells the self-check that `f` runs the earlier exercises."""
-    return function(f, parameters)
 
 
 def _with_a_plain_number(result: Any, *args: Any) -> Any:
@@ -314,7 +318,6 @@ LESSON = Lesson(
             _criteria,
             ("matmul_nodes", "add_nodes", "multiply_nodes", "reverse_mode"),
             returns=("C", "gradients"),
-            driver=_call,
             view=_with_a_plain_number,
         ),
     ),

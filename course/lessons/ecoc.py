@@ -20,7 +20,7 @@ _SIX_BITS = _code("110001 100010 010100 001000")
 
 def _outputs(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("the example in the text", _code("011110"), _SIX_BITS)
-    unsure = np.array([[0.6, 0.6, 0.0], [0.4, 0.4, 1.0], [0.9, 0.8, 0.7], [0.1, 0.3, 0.2]])
+    unsure = np.array([[0.6, 0.6, 0.0], [0.4, 0.4, 1.0], [0.9, 0.8, 0.7], [0.1, 0.2, 0.1]])
     yield Case("outputs between 0 and 1", unsure, _code("000 111"))
     beyond = np.array([[4.0, 0.25, 0.125], [-3.0, 0.75, 0.875], [-0.5, 1.5, 0.75]])
     yield Case("outputs beyond 0 and 1", beyond, _code("000 111"))

@@ -60,6 +60,8 @@ def _pairs(rng: Generator, solved: Any) -> Iterator[Case]:
     yield Case("tiny entries", *rng.normal(0, 1e-9, (2, 3)))
     yield Case("one array of zeros", np.zeros(2), np.array([1.0, -2.0]))
     yield Case("two arrays of zeros", np.zeros(2), np.zeros(2))
+    yield Case("some zeros in each array", np.array([1.0, 0.0, 2.0]), np.array([0.0, 3.0, 2.0]))
+    yield Case("entries that add up to 0", np.array([1.0, -3.0, 2.0]), np.array([2.0, -1.0, -1.0]))
 
 
 def _claims(rng: Generator, solved: Any) -> Iterator[Case]:
