@@ -94,9 +94,9 @@ def _exercise(lesson: Lesson, exercise: Exercise, student: NotebookNode) -> dict
     arguments = [read_tree(json.loads(json.dumps(tree))) for tree in trees]
     reference = getattr(solved, exercise.name)
     parameters = list(inspect.signature(reference).parameters)
-    shown = (
-        list(inspect.signature(exercise.driver).parameters)[1:] if exercise.driver else parameters
-    )
+    driver = exercise.driver and inspect.getfullargspec(exercise.driver)
+    # A driver with `*rest` only passes the function's own arguments on.
+    shown = driver.args[1:] if driver and not driver.varargs else parameters
     return {
         "parameters": shown,
         "needed_parameters": _needed_parameters(lesson, exercise, arguments)

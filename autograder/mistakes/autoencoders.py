@@ -385,6 +385,16 @@ ANSWERS: Answers = {
             "the best directions in it.",
             {"Q @ rotation": "np.linalg.qr(Q @ Q.T @ pca(X, Q.shape[1])[1])[0]"},
         ),
+        Wrong(
+            "mapped-back-with-basis",
+            "You find the directions in an orthonormal basis but map them back with the "
+            "original one.",
+            {
+                "return Q @ rotation": (
+                    "return basis @ rotation / np.linalg.norm(basis @ rotation, axis=0)"
+                ),
+            },
+        ),
         Right("return pca(X @ basis @ np.linalg.pinv(basis), basis.shape[1])[1]"),
         Right("""
             Q = np.linalg.svd(basis, full_matrices=False)[0]

@@ -361,6 +361,12 @@ ANSWERS: Answers = {
             "You use `grad_P` where the probabilities belong, and the reverse.",
             {"P * (grad_P": "grad_P * (P"},
         ),
+        Wrong(
+            "own-term-missing",
+            "Your slope of a probability with respect to its own score overlooks that the score is "
+            "in the denominator too.",
+            {"return P *": "return P**2 * grad_P + P *"},
+        ),
         Right("return np.array([(np.diag(p) - np.outer(p, p)) @ g for p, g in zip(P, grad_P)])"),
     ],
     "log_softmax": [

@@ -255,6 +255,12 @@ ANSWERS: Answers = {
             "You return the share of the bits that differ, not their number.",
             {".min())": ".min()) / code.shape[1]"},
         ),
+        Wrong(
+            "last-class-left-out",
+            "You never compare the last class with the others, as when a loop ends one short.",
+            "pairs = np.triu_indices(len(code) - 1, 1)\n"
+            "return min(code_distances(code, code)[pairs], default=code.shape[1])",
+        ),
         Right("return min(np.sum(code[i] != code[j]) for i in range(len(code)) for j in range(i))"),
         Right("D = code_distances(code, code) * 1.0\nnp.fill_diagonal(D, np.inf)\nreturn D.min()"),
     ],

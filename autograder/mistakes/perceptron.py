@@ -69,6 +69,11 @@ ANSWERS: Answers = {
             "one counts as 0.",
             {"X @ w + b": "np.trunc(X @ w + b)"},
         ),
+        Wrong(
+            "bias-added-to-weights",
+            "You add the bias to every weight, not once to the score.",
+            {"X @ w + b": "X @ (w + b)"},
+        ),
         Right("return np.array([1 if np.dot(x, w) + b >= 0 else -1 for x in X])"),
         Right("return 2.0 * ((X * w).sum(axis=1) >= -b) - 1"),
     ],

@@ -76,6 +76,11 @@ ANSWERS: Answers = {
             "its result.",
             {"layers[1:]": "layers[1:][-1:]"},
         ),
+        Wrong(
+            "earlier-biases-lost",
+            "Your bias comes from the last two layers alone; the earlier layers' are lost.",
+            {"return W, b": "return W, linear_limit(layers[-2:])[1] if len(layers) > 2 else b"},
+        ),
         Right("""
             d = len(layers[0][0])
             out = mlp_forward(np.vstack([np.zeros(d), np.eye(d)]), layers, [identity] * len(layers))
@@ -432,6 +437,12 @@ ANSWERS: Answers = {
             "error-for-parameters",
             "You return the lowest error, not the parameters that gave it.",
             {"return best": "return min(errors)"},
+        ),
+        Wrong(
+            "one-point-too-many",
+            "You take one more point from the run before you stop, which costs an epoch of "
+            "training.",
+            {"break": "next(iter(path), None)\n            break"},
         ),
         Right("""
             lowest, best, waited, seen = np.inf, None, 0, []

@@ -84,7 +84,8 @@ def constant_factor(evidence: Evidence) -> Finding | None:
     if part is None or not part.comparable or not part.expected.any() or not part.got.any():
         return None
     factor = float(np.sum(part.got * part.expected) / np.sum(part.expected**2))
-    if not _always(evidence, lambda _, each: each.matches(factor * each.expected)):
+    holds = _always(evidence, lambda _, each: each.matches(factor * each.expected))
+    if not holds or _may_be_chance(evidence):
         return None
     fraction = Fraction(factor).limit_denominator(12)
     shown = str(fraction) if abs(fraction - factor) < 1e-6 else f"{factor:.4g}"
@@ -116,7 +117,8 @@ def constant_offset(evidence: Evidence) -> Finding | None:
     if part is None or not part.comparable:
         return None
     offset = float(np.mean(part.got - part.expected))
-    if not _always(evidence, lambda _, each: each.matches(each.expected + offset)):
+    holds = _always(evidence, lambda _, each: each.matches(each.expected + offset))
+    if not holds or _may_be_chance(evidence):
         return None
     detail = f"It is always {abs(offset):.4g} too {'large' if offset > 0 else 'small'}."
     return Finding("constant-offset", f"{evidence.subject} is off by a constant.", detail)
@@ -167,6 +169,12 @@ def _wrong(evidence: Evidence) -> list[tuple[Trial, Part]]:
 def _always(evidence: Evidence, holds: Callable[[Trial, Part], bool]) -> bool:
     history = evidence.history
     return len(history) > 1 and all(part.numeric and holds(trial, part) for trial, part in history)
+
+
+def _may_be_chance(evidence: Evidence) -> bool:
+    """Some factor or offset links any one number to another, so it takes several to show one."""
+    expected = {number for _, part in _wrong(evidence) for number in part.expected.flat}
+    return len(expected) < 2
 
 
 def _scales_with(

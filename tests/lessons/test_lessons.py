@@ -84,4 +84,6 @@ def test_the_released_notebook_is_valid_and_has_the_courses_shape(lesson):
     assert outputs(notebook) == []
     assert 5 <= len(lesson.exercises) <= 8
     assert lesson.points == 10
+    for stored in load_stored(lesson.name).exercises.values():
+        assert all(len(case.args) <= len(stored.parameters) for case in stored.cases)
     assert 1 <= len(load_stored(lesson.name).questions) <= 2
