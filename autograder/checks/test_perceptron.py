@@ -74,6 +74,7 @@ class TestTrain:
             assert student.agrees(X, first * np.resize([1, -1], 7), 1)
         X[0] = 0  # a mistake here moves the bias alone
         assert student.agrees(X, np.resize([-1, 1], 7), 1)
+        assert student.agrees(X[-1:], np.array([-1]), 1)
 
 
 @pytest.mark.exercise("perceptron_criterion")
