@@ -4,6 +4,7 @@ import os
 import tempfile
 
 from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError
 from nbformat import NotebookNode
 
 
@@ -14,13 +15,16 @@ def execute(notebook: NotebookNode, widgets: bool = False) -> NotebookNode:
     with tempfile.TemporaryDirectory() as folder:
         client = NotebookClient(
             notebook,
-            timeout=600,
+            timeout=120,
             startup_timeout=300,
             record_timing=False,
             resources={"metadata": {"path": folder}},
             extra_arguments=["--log-level=ERROR"],
         )
-        return client.execute(env=environment)
+        try:
+            return client.execute(env=environment)
+        except CellTimeoutError:  # on rare occasions an idle kernel never answers
+            return client.execute(env=environment)
 
 
 def printed_text(notebook: NotebookNode) -> str:

@@ -74,7 +74,7 @@ def cpu_of_class(size, whole, stock):
             assert [each.status for each in results.submissions] == ["graded"] * size
             return cpu
         write(folder / "source" / name / f"{name}.ipynb", for_stock(master_notebook(LESSON), whole))
-        (folder / "nbgrader_config.py").write_text("c.Execute.timeout = 600\n", encoding="utf-8")
+        (folder / "nbgrader_config.py").write_text("c.Execute.timeout = 60\n", encoding="utf-8")
         run(folder, "nbgrader", "generate_assignment", name)
         cpu = run(folder, "nbgrader", "autograde", name)[1]
         assert len(list(folder.glob("autograded/*/*/*.ipynb"))) == size
