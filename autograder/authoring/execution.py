@@ -10,6 +10,13 @@ from nbformat import NotebookNode
 
 def execute(notebook: NotebookNode, widgets: bool = False) -> NotebookNode:
     """Fill in the outputs, or raise at the first error. Without widgets, sliders are pictures."""
+    try:
+        return _execute_once(notebook, widgets)
+    except CellTimeoutError:  # on rare occasions an idle kernel never answers
+        return _execute_once(notebook, widgets)
+
+
+def _execute_once(notebook: NotebookNode, widgets: bool) -> NotebookNode:
     static = "" if widgets else "1"
     environment = {**os.environ, "NNCOURSE_STATIC": static, "OPENBLAS_NUM_THREADS": "1"}
     with tempfile.TemporaryDirectory() as folder:
@@ -21,10 +28,7 @@ def execute(notebook: NotebookNode, widgets: bool = False) -> NotebookNode:
             resources={"metadata": {"path": folder}},
             extra_arguments=["--log-level=ERROR"],
         )
-        try:
-            return client.execute(env=environment)
-        except CellTimeoutError:  # on rare occasions an idle kernel never answers
-            return client.execute(env=environment)
+        return client.execute(env=environment)
 
 
 def printed_text(notebook: NotebookNode) -> str:
