@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# Modules are compiled as they are first imported, which is quicker than pip compiling them all.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo start test test-install lint
 
 demo: .venv/installed
@@ -10,7 +13,6 @@ start: .venv/installed
 	$(BIN)/nncourse start
 
 test: .venv/installed-dev
-	$(BIN)/python -m compileall -q autograder course reference_impl
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not install"
 
 test-install: .venv/installed-dev
@@ -25,9 +27,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+	$(BIN)/python -m pip install -q --no-compile -e .
 	touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(BIN)/python -m pip install -q --no-compile -e ".[dev]"
 	touch $@ .venv/installed
