@@ -50,7 +50,7 @@ class ClusterPool:
                 running[self._client.submit(_grade, job[1], *self._terms, pure=False)] = job[0]
             if not running:
                 return
-            with suppress(TimeoutError):
+            with self._client.as_current(), suppress(TimeoutError):
                 wait(list(running), timeout=5, return_when="FIRST_COMPLETED")
             for future in [each for each in running if each.done()]:
                 yield running.pop(future), self._verdict(future)

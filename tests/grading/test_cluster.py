@@ -8,8 +8,8 @@ import time
 import pytest
 from distributed import Client, LocalCluster
 
+from autograder.grading.results import Results
 from autograder.grading.run import Options, grade_class
-from course.errors import UserError
 from tests.support.notebooks import content
 
 
@@ -20,13 +20,25 @@ def cluster():
         yield client
 
 
-def test_a_cluster_gives_local_marks_through_a_death_and_refuses_other_checks(cluster, tmp_path):
+def test_a_cluster_gives_local_marks_through_a_death_and_refuses_other_checks(
+    cluster, nncourse, tmp_path
+):
     (folder := tmp_path / "in").mkdir()
     bodies = ["np.maximum(s, 0)", "np.minimum(s, 0)", "np.clip(s, 0, 100)", "open('/etc/passwd')"]
     for i in range(24):
         answer = f"def relu(s):\n    return {bodies[i % 4]}  # {i}"
         (folder / f"student{i}.ipynb").write_bytes(content(relu=answer))
-    out, options = tmp_path / "cluster", Options(seed="s", scheduler=cluster.scheduler.address)
+    out = tmp_path / "cluster"
+    command = [
+        "grade",
+        folder,
+        "--out",
+        out,
+        "--seed",
+        "s",
+        "--scheduler",
+        cluster.scheduler.address,
+    ]
     victim, graded_before_the_death = min(cluster.run(os.getpid).values()), []
 
     def kill_a_worker():
@@ -37,8 +49,9 @@ def test_a_cluster_gives_local_marks_through_a_death_and_refuses_other_checks(cl
         graded_before_the_death.append(len(done))
 
     (killer := threading.Thread(target=kill_a_worker)).start()
-    remote = grade_class([folder], out, options).results
+    assert nncourse(*command).returncode == 0
     killer.join()
+    remote = Results.load(out)
     assert graded_before_the_death[0] < 24
     assert remote == grade_class([folder], tmp_path / "local", Options(seed="s", jobs=1)).results
     assert {each.score for each in remote.submissions} == {9, 9.67, 10}
@@ -50,5 +63,5 @@ def test_a_cluster_gives_local_marks_through_a_death_and_refuses_other_checks(cl
         cache.checks_version.cache_clear()
 
     cluster.run(edit_the_checks, workers=list(cluster.nthreads())[:1])
-    with pytest.raises(UserError, match="another version of the checks"):
-        grade_class([folder], out, options)
+    refused = nncourse(*command)
+    assert refused.returncode == 2 and "another version of the checks" in refused.stderr

@@ -1,6 +1,7 @@
 """The command, installed from a wheel and from a git URL."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -91,6 +92,13 @@ def test_doctor(installed):
     report = installed("doctor")
     assert "Confinement: " in report
     assert ("a worker cannot read the reference" in report) == (sys.platform == "linux")
+
+
+def test_pytest_debugs_a_hand_in_without_a_checkout(from_wheel, tmp_path):
+    checks = re.search("Hidden checks: (.+)", from_wheel.run("nncourse", "doctor"))[1]
+    (tmp_path / "a.ipynb").write_bytes(content(relu="def relu(s): return s"))
+    report = from_wheel.run("pytest", checks, "--notebook", "a.ipynb", cwd=tmp_path, status=1)
+    assert "3 failed, " in report
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
