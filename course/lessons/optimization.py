@@ -198,7 +198,7 @@ def _searches(rng: Generator, solved: Any) -> Iterator[Case]:
 
 LESSON = Lesson(
     "08_optimization",
-    "Going downhill faster",
+    "Optimisation",
     (
         Exercise("minibatches", 1, _deals, driver=_deal_often, view=_deal_summary),
         Exercise(
