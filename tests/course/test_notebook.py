@@ -1,10 +1,17 @@
 """`check`, `ready` and `progress`, and the general patterns behind their messages."""
 
+from dataclasses import replace
+
 import pytest
 
 from autograder.answers import solved_namespace
+from course.judging.compare import Trial
+from course.judging.inspection import Facts
+from course.judging.outcome import Outcome
+from course.judging.verdict import diagnose
 from course.lessons import lesson_of
 from course.notebook import judge
+from course.stored import load_stored
 
 
 def namespace(name, source):
@@ -56,6 +63,18 @@ def test_a_right_answer_from_another_package_is_refused(source):
     verdict = judge("sigmoid", namespace("sigmoid", source))
     assert verdict.mistake == "outside-package"
     assert "`scipy`" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "mistake"),
+    [([1, 1, 0], [2, 2, 0], None), ([1, 1], [2, 2], None), ([1, 3], [2, 6], "constant-factor")],
+)
+def test_it_takes_several_numbers_to_show_a_factor_or_an_offset(got, expected, mistake):
+    exercise = lesson_of("count_parameters").exercise("count_parameters")
+    stored = replace(load_stored("02_mlp").exercises[exercise.name], mistakes=[])
+    pairs = zip(got, expected, strict=True)
+    trials = [Trial(exercise, stored.cases[0], Outcome(one), other) for one, other in pairs]
+    assert diagnose(stored, trials, Facts()).mistake == mistake
 
 
 def test_an_unused_import_is_not_held_against_an_answer():
