@@ -16,7 +16,7 @@ test: .venv/installed-dev
 	$(BIN)/python -m pytest -q -n auto --dist worksteal -m "not install"
 
 test-install: .venv/installed-dev
-	$(BIN)/python -m pytest -q -n auto --dist loadfile -m install tests/install
+	$(BIN)/python -m pytest -q -n auto --dist loadfile -m install
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

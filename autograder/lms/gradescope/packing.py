@@ -20,7 +20,7 @@ from autograder.lms.gradescope.running import FAILED, SETTINGS_FILE, SOLVED_FILE
 from course.errors import UserError
 from course.exercise import Lesson
 
-_NEEDED_TO_GRADE = {"ipython", "landlock", "numpy", "pyseccomp", "pytest"}
+_NEEDED_TO_GRADE = {"ipython", "landlock", "numpy", "pyseccomp", "pytest", "typer"}
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
