@@ -33,6 +33,9 @@ while pending:
         gradients[source] = gradients.get(source, 0) + share
 return gradients
 """
+_OWN_VALUE_FOR_SLOPE = "You take each factor's own value as its slope."
+_SHARED_NODE_REPEATED = "A node that is used several times is in your list several times."
+_GRADIENT_OVERWRITTEN = "A node that is used several times keeps the gradient from one use only."
 
 ANSWERS: Answers = {
     "matmul_nodes": [
@@ -67,7 +70,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "own-value-for-slope",
-            "You take each factor's own value as its slope.",
+            _OWN_VALUE_FOR_SLOPE,
             {_MATMUL: "grad_a, grad_b = grad @ a.value.T, b.value.T @ grad"},
         ),
         Wrong(
@@ -261,7 +264,7 @@ ANSWERS: Answers = {
         Wrong("nodes-for-values", _NODES_FOR_VALUES, {"a.value * b.value": "a * b"}),
         Wrong(
             "own-value-for-slope",
-            "You take each factor's own value as its slope.",
+            _OWN_VALUE_FOR_SLOPE,
             {"b.value, a.value.shape": "a.value, a.value.shape", "a.value, b.": "b.value, b."},
         ),
         Wrong(
@@ -375,7 +378,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "shared-node-repeated",
-            "A node that is used several times is in your list several times.",
+            _SHARED_NODE_REPEATED,
             {"            seen.add(node)\n": ""},
         ),
         Wrong(
@@ -438,7 +441,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "shared-node-repeated",
-            "A node that is used several times is in your list several times.",
+            _SHARED_NODE_REPEATED,
             {"            order.append": "        order.append"},
         ),
         Right({"in node.inputs": "in reversed(node.inputs)"}),
@@ -466,12 +469,12 @@ ANSWERS: Answers = {
     "reverse_mode": [
         Wrong(
             "gradient-overwritten",
-            "A node that is used several times keeps the gradient from one use only.",
+            _GRADIENT_OVERWRITTEN,
             {"gradients[source] + share": "share"},
         ),
         Wrong(
             "gradient-overwritten",
-            "A node that is used several times keeps the gradient from one use only.",
+            _GRADIENT_OVERWRITTEN,
             {
                 "{node: np.zeros(node.value.shape) for node in order}": "{}",
                 "[source] = gradients[source] + share": ".setdefault(source, share)",

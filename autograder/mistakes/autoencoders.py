@@ -8,6 +8,10 @@ _TAIL = "variances[k:]"
 _ONE_BASIS = "You make one basis orthonormal but not the other."
 _COSINES = "np.linalg.svd(Q_A.T @ Q_B, compute_uv=False)"
 _LINE = "np.linspace(first, last, n_points)"
+_COMPONENTS_PROJECTED = (
+    "You project the principal components of `X` onto the subspace, which does not give the best "
+    "directions in it."
+)
 
 ANSWERS: Answers = {
     "project_and_rebuild": [
@@ -375,14 +379,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "components-projected",
-            "You project the principal components of `X` onto the subspace, which does not give "
-            "the best directions in it.",
+            _COMPONENTS_PROJECTED,
             {"Q @ rotation": "Q @ Q.T @ pca(X, Q.shape[1])[1]"},
         ),
         Wrong(
             "components-projected",
-            "You project the principal components of `X` onto the subspace, which does not give "
-            "the best directions in it.",
+            _COMPONENTS_PROJECTED,
             {"Q @ rotation": "np.linalg.qr(Q @ Q.T @ pca(X, Q.shape[1])[1])[0]"},
         ),
         Wrong(

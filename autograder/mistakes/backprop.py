@@ -10,16 +10,22 @@ _DIVIDED = "You divide the incoming gradient by the slope; along a route they mu
 _NO_SLOPE = "You hand the gradient back as it came, without the slope of the transfer."
 _SWAPPED = "You work out the slope from `grad_y`, but it depends on the output `y`."
 _MATRIX = "You take a matrix product, but each unit's slope applies to its own gradient alone."
+_CRITERION_AVERAGED = "You average the errors; the criterion is a sum."
+_OUTPUT_FOR_SLOPE = "You multiply by the output itself, not by the slope there."
+_BRACKETS_MISSING = (
+    "The incoming gradient multiplies only part of the slope: look at your brackets."
+)
+_WALKED_FORWARDS = (
+    "You visit the layers from the first to the last, but the gradient starts at the output."
+)
 
 ANSWERS: Answers = {
     "squared_error": [
         Wrong("half-lost", "Your criterion lacks the factor ½.", {"0.5 * ": ""}),
-        Wrong(
-            "criterion-averaged", "You average the errors; the criterion is a sum.", {"sum": "mean"}
-        ),
+        Wrong("criterion-averaged", _CRITERION_AVERAGED, {"sum": "mean"}),
         Wrong(
             "criterion-averaged",
-            "You average the errors; the criterion is a sum.",
+            _CRITERION_AVERAGED,
             {"** 2))": "** 2)) / len(y)"},
         ),
         Wrong(
@@ -46,12 +52,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "criterion-averaged",
-            "You average the errors; the criterion is a sum.",
+            _CRITERION_AVERAGED,
             "return np.mean((y_hat - y) ** 2)",
         ),
         Wrong(
             "criterion-averaged",
-            "You average the errors; the criterion is a sum.",
+            _CRITERION_AVERAGED,
             "return np.sum((y_hat - y) ** 2) / len(y)",
         ),
         Wrong(
@@ -183,7 +189,7 @@ ANSWERS: Answers = {
         Wrong("matrix-product", _MATRIX, "return grad_y.T @ (1 - y**2)"),
         Wrong(
             "output-for-slope",
-            "You multiply by the output itself, not by the slope there.",
+            _OUTPUT_FOR_SLOPE,
             "return grad_y * y",
         ),
         Right("return grad_y / np.cosh(np.arctanh(y)) ** 2"),
@@ -208,17 +214,17 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "brackets-missing",
-            "The incoming gradient multiplies only part of the slope: look at your brackets.",
+            _BRACKETS_MISSING,
             {"(1 - y)": "1 - y"},
         ),
         Wrong(
             "brackets-missing",
-            "The incoming gradient multiplies only part of the slope: look at your brackets.",
+            _BRACKETS_MISSING,
             "return grad_y * y - y**2",
         ),
         Wrong(
             "brackets-missing",
-            "The incoming gradient multiplies only part of the slope: look at your brackets.",
+            _BRACKETS_MISSING,
             "return y - y**2 * grad_y",
         ),
         Wrong(
@@ -245,7 +251,7 @@ ANSWERS: Answers = {
         Wrong("matrix-product", _MATRIX, "return grad_y.T @ (y * (1 - y))"),
         Wrong(
             "output-for-slope",
-            "You multiply by the output itself, not by the slope there.",
+            _OUTPUT_FOR_SLOPE,
             "return grad_y * y",
         ),
         Right("return np.multiply(y - y * y, grad_y)"),
@@ -411,14 +417,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "walked-forwards",
-            "You visit the layers from the first to the last, but the gradient starts at the "
-            "output.",
+            _WALKED_FORWARDS,
             {"reversed(range(len(layers)))": "range(len(layers))", "[::-1]": ""},
         ),
         Wrong(
             "walked-forwards",
-            "You visit the layers from the first to the last, but the gradient starts at the "
-            "output.",
+            _WALKED_FORWARDS,
             {"reversed(range(len(layers)))": "range(len(layers))"},
         ),
         Wrong(

@@ -49,6 +49,8 @@ _SLIPS = [
     ("normalised-over-batch", _WHOLE, "S.max()", ""),
     ("rows-lined-up-with-columns", _MISALIGNED, _ROW_MAX, "axis=1"),
 ]
+_CLASS_1_ASSUMED_HIGHER = "You take high outputs for class 1 even when its target is the lower one."
+_CLASSES_FROM_1 = "Your ones are a column too far to the left: classes count from 0."
 
 ANSWERS: Answers = {
     "nearest_target": [
@@ -61,12 +63,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "class-1-assumed-higher",
-            "You take high outputs for class 1 even when its target is the lower one.",
+            _CLASS_1_ASSUMED_HIGHER,
             "return (outputs > (target_0 + target_1) / 2).astype(int)",
         ),
         Wrong(
             "class-1-assumed-higher",
-            "You take high outputs for class 1 even when its target is the lower one.",
+            _CLASS_1_ASSUMED_HIGHER,
             "return (outputs >= (target_0 + target_1) / 2).astype(int)",
         ),
         *(
@@ -146,12 +148,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "classes-from-1",
-            "Your ones are a column too far to the left: classes count from 0.",
+            _CLASSES_FROM_1,
             "return np.eye(n_classes)[labels - 1]",
         ),
         Wrong(
             "classes-from-1",
-            "Your ones are a column too far to the left: classes count from 0.",
+            _CLASSES_FROM_1,
             {"np.arange(n_classes)": "np.arange(1, n_classes + 1)"},
         ),
         Wrong(

@@ -13,6 +13,9 @@ _GETS_THROUGH = (
 _TRANSPOSED = "Your code has a column for each class; each class should have a row."
 _UNEVEN = "Some of the allowed columns come up more often than others."
 _PAIRS = "code_distances(code, code)[pairs]"
+_HALF_A_BIT = "Your count is not always a whole number."
+_ODD_DISTANCE_UNDERCOUNTED = "With an odd distance, the code survives one more flip than you say."
+_NOT_BINARY = "Your code holds numbers other than 0 and 1."
 
 ANSWERS: Answers = {
     "code_distances": [
@@ -275,17 +278,17 @@ ANSWERS: Answers = {
             "That many flips can be noticed, but they may leave another word nearer.",
             "return distance - 1",
         ),
-        Wrong("half-a-bit", "Your count is not always a whole number.", {"//": "/"}),
-        Wrong("half-a-bit", "Your count is not always a whole number.", "return distance / 2"),
-        Wrong("half-a-bit", "Your count is not always a whole number.", "return distance / 2 - 1"),
+        Wrong("half-a-bit", _HALF_A_BIT, {"//": "/"}),
+        Wrong("half-a-bit", _HALF_A_BIT, "return distance / 2"),
+        Wrong("half-a-bit", _HALF_A_BIT, "return distance / 2 - 1"),
         Wrong(
             "odd-distance-undercounted",
-            "With an odd distance, the code survives one more flip than you say.",
+            _ODD_DISTANCE_UNDERCOUNTED,
             "return distance // 2 - 1",
         ),
         Wrong(
             "odd-distance-undercounted",
-            "With an odd distance, the code survives one more flip than you say.",
+            _ODD_DISTANCE_UNDERCOUNTED,
             "return max(distance // 2 - 1, 0)",
         ),
         Wrong(
@@ -392,7 +395,7 @@ ANSWERS: Answers = {
             "given order.",
             "return np.tri(k, k - 1, -1, dtype=int)",
         ),
-        Wrong("not-binary", "Your code holds numbers other than 0 and 1.", {" % 2": ""}),
+        Wrong("not-binary", _NOT_BINARY, {" % 2": ""}),
         Wrong(
             "columns-of-unequal-length",
             "Your result is not a rectangle of numbers, as when binary numbers lack their "
@@ -442,7 +445,7 @@ ANSWERS: Answers = {
         Wrong("constant-column", _GETS_THROUGH, {"while": "if"}),
         Wrong(
             "not-binary",
-            "Your code holds numbers other than 0 and 1.",
+            _NOT_BINARY,
             "return rng.random((k, bits))",
         ),
         Wrong(

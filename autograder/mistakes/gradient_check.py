@@ -15,6 +15,13 @@ _ALWAYS_ONE = "Your slope is always 1, as when the step is added to the value of
 _NEAR_ZERO = "You add a small number to the denominator, which swamps tiny entries."
 _BOTH_ZERO = "You divide 0 by 0 when both arrays are all zeros."
 _NOT_RELATIVE = "You return the length of the difference without comparing it with anything."
+_ENTRY_NOT_RESTORED = "An entry that you have moved stays moved while you work on the next ones."
+_STEP_LOST_IN_INTEGERS = (
+    "When `theta` holds integers, your step is stored in an integer array and cut off."
+)
+_LAST_LAYER_ONLY = (
+    "Your list has the last layer alone, as when it is filled after the loop or emptied inside it."
+)
 
 ANSWERS: Answers = {
     "one_sided_difference": [
@@ -177,7 +184,7 @@ ANSWERS: Answers = {
         Wrong("eps-ignored", _OWN_STEP, {"    gradient = ": "    eps = 1e-4\n    gradient = "}),
         Wrong(
             "entry-not-restored",
-            "An entry that you have moved stays moved while you work on the next ones.",
+            _ENTRY_NOT_RESTORED,
             """
             theta, gradient = theta.astype(float), np.zeros(theta.shape)
             for index in np.ndindex(theta.shape):
@@ -190,7 +197,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "entry-not-restored",
-            "An entry that you have moved stays moved while you work on the next ones.",
+            _ENTRY_NOT_RESTORED,
             {
                 "        nudge = np.zeros(theta.shape)\n": "",
                 "    for index": "    nudge = np.zeros(theta.shape)\n    for index",
@@ -203,13 +210,13 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "step-lost-in-integers",
-            "When `theta` holds integers, your step is stored in an integer array and cut off.",
+            _STEP_LOST_IN_INTEGERS,
             {"nudge = np.zeros(theta.shape)": "nudge = np.zeros_like(theta)"},
         ),
         *(
             Wrong(
                 "step-lost-in-integers",
-                "When `theta` holds integers, your step is stored in an integer array and cut off.",
+                _STEP_LOST_IN_INTEGERS,
                 f"""
                 gradient = {zeros}
                 for index in np.ndindex(theta.shape):
@@ -454,8 +461,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "last-layer-only",
-            "Your list has the last layer alone, as when it is filled after the loop or emptied "
-            "inside it.",
+            _LAST_LAYER_ONLY,
             {"range(len(layers))": "[len(layers) - 1]"},
         ),
         Wrong(
@@ -563,8 +569,7 @@ ANSWERS: Answers = {
         Wrong("first-layer-only", "You return after the first layer.", {"    ]": "    ][:1]"}),
         Wrong(
             "last-layer-only",
-            "Your list has the last layer alone, as when it is filled after the loop or emptied "
-            "inside it.",
+            _LAST_LAYER_ONLY,
             {"    ]": "    ][-1:]"},
         ),
         Right("""

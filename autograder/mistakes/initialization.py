@@ -66,6 +66,9 @@ def _bad_uniform_draws() -> list[Wrong]:
     ]
 
 
+_ROOT_LOST = "Your limit lacks the square root."
+_MULTIPLIED_BY_FAN = "Your weights grow with the fan-in, but they should shrink."
+
 ANSWERS: Answers = {
     "standardize": [
         *_wrong_statistics(
@@ -316,7 +319,7 @@ ANSWERS: Answers = {
     ],
     "fan_in_uniform": [
         Wrong("wrong-fan", _FAN_OUT, {"sqrt(fan_in)": "sqrt(fan_out)"}),
-        Wrong("root-lost", "Your limit lacks the square root.", {"np.sqrt(fan_in)": "fan_in"}),
+        Wrong("root-lost", _ROOT_LOST, {"np.sqrt(fan_in)": "fan_in"}),
         Wrong("not-scaled", "Your limits are ±1 whatever the fan-in.", {" / np.sqrt(fan_in)": ""}),
         Wrong(
             "bias-counted",
@@ -325,7 +328,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "multiplied-by-fan",
-            "Your weights grow with the fan-in, but they should shrink.",
+            _MULTIPLIED_BY_FAN,
             {"1 / ": ""},
         ),
         *_bad_uniform_draws(),
@@ -485,7 +488,7 @@ ANSWERS: Answers = {
             "You average the two ideal variances, but it is the gains that should average 1.",
             {"6 / (fan_in + fan_out)": "1.5 / fan_in + 1.5 / fan_out"},
         ),
-        Wrong("root-lost", "Your limit lacks the square root.", {"np.sqrt": ""}),
+        Wrong("root-lost", _ROOT_LOST, {"np.sqrt": ""}),
         Wrong(
             "brackets-missing",
             "You add the fan-out after dividing, so it is outside the denominator.",
@@ -582,7 +585,7 @@ ANSWERS: Answers = {
         *(
             Wrong(
                 "multiplied-by-fan",
-                "Your weights grow with the fan-in, but they should shrink.",
+                _MULTIPLIED_BY_FAN,
                 change,
             )
             for change in ({"2 / fan_in": "fan_in / 2"}, {"2 / fan_in": "2 * fan_in"})

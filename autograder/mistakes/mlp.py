@@ -2,9 +2,26 @@
 
 from autograder.mistakes import Answers, Right, Wrong
 
+_BIAS_LEFT_OUT = "Your scores leave out the biases."
+_BIAS_PER_EXAMPLE = "You add a bias to each example; a bias belongs to a unit."
+_INFINITY_OVER_INFINITY = (
+    "For a large score your formula divides infinity by infinity, which gives NaN."
+)
+_SCORES_CLIPPED = "You clip the scores while the sigmoid is still changing."
+_OUTPUT_NOT_STRETCHED = "Your curve is centred but runs only from -½ to ½."
+_SIGMA_NOT_USED = "You compute tanh without `sigma`; the task is to build it from that function."
+_STEP_FOR_RELU = "You return whether a unit is on, not its score."
+_NEGATIVES_DROPPED = (
+    "You remove the negative scores from the array; each should become a 0 in its place."
+)
+_ALL_SIZES_MULTIPLIED = (
+    "You multiply all the sizes together, but weights join neighbouring layers only."
+)
+_SHARP_EDGES = "Your edges are jumps; they should be sigmoids."
+
 ANSWERS: Answers = {
     "dense_forward": [
-        Wrong("bias-left-out", "Your scores leave out the biases.", {" + b": ""}),
+        Wrong("bias-left-out", _BIAS_LEFT_OUT, {" + b": ""}),
         Wrong(
             "entrywise-product",
             "You multiply entry by entry with `*`; a score adds up over all the inputs.",
@@ -22,7 +39,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "bias-per-example",
-            "You add a bias to each example; a bias belongs to a unit.",
+            _BIAS_PER_EXAMPLE,
             {"+ b": "+ b[:, None]"},
         ),
         Wrong(
@@ -47,7 +64,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "bias-per-example",
-            "You add a bias to each example; a bias belongs to a unit.",
+            _BIAS_PER_EXAMPLE,
             {"+ b": "+ np.array([[b[p]] for p in range(len(X))])"},
         ),
         Wrong(
@@ -81,7 +98,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "infinity-over-infinity",
-            "For a large score your formula divides infinity by infinity, which gives NaN.",
+            _INFINITY_OVER_INFINITY,
             "return np.exp(s) / (1 + np.exp(s))",
         ),
         Wrong(
@@ -96,7 +113,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "infinity-over-infinity",
-            "For a large score your formula divides infinity by infinity, which gives NaN.",
+            _INFINITY_OVER_INFINITY,
             "return 1 - np.exp(-s) / (1 + np.exp(-s))",
         ),
         Wrong(
@@ -126,12 +143,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "scores-clipped",
-            "You clip the scores while the sigmoid is still changing.",
+            _SCORES_CLIPPED,
             "return 1 / (1 + np.exp(-np.clip(s, -5, 5)))",
         ),
         Wrong(
             "scores-clipped",
-            "You clip the scores while the sigmoid is still changing.",
+            _SCORES_CLIPPED,
             "return 1 / (1 + np.exp(-np.clip(s, -10, 10)))",
         ),
         Wrong(
@@ -152,12 +169,12 @@ ANSWERS: Answers = {
         Wrong("not-centred", "Your curve runs from 0 to 2 instead of from -1 to 1.", {" - 1": ""}),
         Wrong(
             "output-not-stretched",
-            "Your curve is centred but runs only from -½ to ½.",
+            _OUTPUT_NOT_STRETCHED,
             "return sigma(2 * s) - 0.5",
         ),
         Wrong(
             "sigma-not-used",
-            "You compute tanh without `sigma`; the task is to build it from that function.",
+            _SIGMA_NOT_USED,
             "return np.tanh(s)",
         ),
         Wrong(
@@ -190,7 +207,7 @@ ANSWERS: Answers = {
         Wrong("output-not-stretched", "Your curve runs only from -1 to 0.", {"2 * sigma": "sigma"}),
         Wrong(
             "output-not-stretched",
-            "Your curve is centred but runs only from -½ to ½.",
+            _OUTPUT_NOT_STRETCHED,
             "return sigma(s) - 0.5",
         ),
         Wrong(
@@ -205,7 +222,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "sigma-not-used",
-            "You compute tanh without `sigma`; the task is to build it from that function.",
+            _SIGMA_NOT_USED,
             "return (np.exp(s) - np.exp(-s)) / (np.exp(s) + np.exp(-s))",
         ),
         Right("return sigma(2 * s) - sigma(-2 * s)"),
@@ -213,7 +230,7 @@ ANSWERS: Answers = {
     "relu": [
         Wrong(
             "step-for-relu",
-            "You return whether a unit is on, not its score.",
+            _STEP_FOR_RELU,
             "return 1.0 * (s > 0)",
         ),
         Wrong(
@@ -244,17 +261,17 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "negatives-dropped",
-            "You remove the negative scores from the array; each should become a 0 in its place.",
+            _NEGATIVES_DROPPED,
             "return s[s > 0]",
         ),
         Wrong(
             "negatives-dropped",
-            "You remove the negative scores from the array; each should become a 0 in its place.",
+            _NEGATIVES_DROPPED,
             "return s[s >= 0]",
         ),
         Wrong(
             "step-for-relu",
-            "You return whether a unit is on, not its score.",
+            _STEP_FOR_RELU,
             "return 1.0 * (s >= 0)",
         ),
         Wrong("floor-at-one", "Your smallest output is 1, not 0.", {", 0": ", 1"}),
@@ -366,7 +383,7 @@ ANSWERS: Answers = {
             "You add the bias after the transfer; it is part of the score.",
             {"W, b)))": "W, 0)) + b)"},
         ),
-        Wrong("bias-left-out", "Your scores leave out the biases.", {"W, b)))": "W, 0)))"}),
+        Wrong("bias-left-out", _BIAS_LEFT_OUT, {"W, b)))": "W, 0)))"}),
         Wrong(
             "sigmoid-for-all",
             "You apply the sigmoid to every layer, whatever `transfers` holds.",
@@ -456,12 +473,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "all-sizes-multiplied",
-            "You multiply all the sizes together, but weights join neighbouring layers only.",
+            _ALL_SIZES_MULTIPLIED,
             "return np.prod(sizes) + sum(sizes[1:])",
         ),
         Wrong(
             "all-sizes-multiplied",
-            "You multiply all the sizes together, but weights join neighbouring layers only.",
+            _ALL_SIZES_MULTIPLIED,
             "return np.prod(sizes)",
         ),
         Wrong(
@@ -545,12 +562,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "sharp-edges",
-            "Your edges are jumps; they should be sigmoids.",
+            _SHARP_EDGES,
             "return 1.0 * ((x >= left) & (x <= right))",
         ),
         Wrong(
             "sharp-edges",
-            "Your edges are jumps; they should be sigmoids.",
+            _SHARP_EDGES,
             "return 1.0 * ((x > left) & (x < right))",
         ),
         Wrong(

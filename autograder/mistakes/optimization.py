@@ -9,6 +9,7 @@ _NEXT = "conjugate_direction(grad, old_grad, direction)"
 _UNMIXED = "Your rows are not fully shuffled: some orders are far more likely than others."
 _NO_MINIMUM = "You apply the formula even where the curve is straight or bends down."
 _COMPOUNDED = "Your decay compounds: each step multiplies the rate by the same factor."
+_STEP_UPHILL = "You step along the gradient, which raises the criterion."
 
 ANSWERS: Answers = {
     "minibatches": [
@@ -130,7 +131,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "step-uphill",
-            "You step along the gradient, which raises the criterion.",
+            _STEP_UPHILL,
             {"theta - eta": "theta + eta"},
         ),
         Wrong(
@@ -326,7 +327,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "step-uphill",
-            "You step along the gradient, which raises the criterion.",
+            _STEP_UPHILL,
             {"- eta": "+ eta"},
         ),
         Wrong(

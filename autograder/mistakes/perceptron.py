@@ -7,11 +7,25 @@ _BIAS_PER_INPUT = "Your score takes in the bias once for every input, not once i
 _ZERO_ALWAYS = "You count a score of 0 as a mistake even for a positive example, where it is right."
 _LAST_ONLY = "Only the last example counts, as when a loop overwrites its result."
 _FIRST_ONLY = "Only the first example counts, as when `return` is inside the loop."
+_BIAS_SUBTRACTED = "Your score subtracts the bias."
+_THRESHOLD_NOT_ZERO = "You compare the score with a threshold other than 0."
+_LABEL_LEFT_OUT = "You add the example whatever its label, so a mistake on a negative one grows."
+_ZERO_IS_NEGATIVE = "You take a score of exactly 0 to predict -1."
+_ZERO_NEVER_A_MISTAKE = (
+    "You never count a score of 0 as a mistake, though it is one for a negative example."
+)
+_BIAS_OUTSIDE_PRODUCT = "The label multiplies x · w but not the bias: look at your brackets."
+_BIAS_OUTSIDE_ROOT = "Your length takes in b outside the square root."
+_RADIUS_OVER_COLUMNS = "You measure the length of each column; an example is a row."
+_RADIUS_OF_EVERYTHING = "Your R is the length of the whole matrix, not of its longest example."
+_RATIO_INVERTED = "Your bound grows with the margin, but a wider margin means fewer mistakes."
+_RADIUS_AVERAGED = "Your R is an average over the examples; the longest one decides."
+_BOUND_ROUNDED = "You round the bound to a whole number."
 
 ANSWERS: Answers = {
     "perceptron_predict": [
         Wrong("bias-left-out", _NO_BIAS, {" + b": ""}),
-        Wrong("bias-subtracted", "Your score subtracts the bias.", {" + b": " - b"}),
+        Wrong("bias-subtracted", _BIAS_SUBTRACTED, {" + b": " - b"}),
         Wrong("zero-is-negative", "You count a score of exactly 0 as -1.", {">=": ">"}),
         Wrong(
             "zero-has-no-class",
@@ -30,12 +44,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "threshold-not-zero",
-            "You compare the score with a threshold other than 0.",
+            _THRESHOLD_NOT_ZERO,
             {">= 0": ">= 0.5"},
         ),
         Wrong(
             "threshold-not-zero",
-            "You compare the score with a threshold other than 0.",
+            _THRESHOLD_NOT_ZERO,
             {">= 0": ">= 1"},
         ),
         Wrong(
@@ -86,7 +100,7 @@ ANSWERS: Answers = {
         Wrong("bias-not-updated", "You update the weights but not the bias.", {"b + y": "b"}),
         Wrong(
             "label-left-out",
-            "You add the example whatever its label, so a mistake on a negative one grows.",
+            _LABEL_LEFT_OUT,
             {"y * x": "x"},
         ),
         Wrong(
@@ -126,7 +140,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "zero-is-negative",
-            "You take a score of exactly 0 to predict -1.",
+            _ZERO_IS_NEGATIVE,
             {"perceptron_predict(x[None, :], w, b)[0] == y": "(x @ w + b > 0) == (y > 0)"},
         ),
         Wrong(
@@ -151,7 +165,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "label-left-out",
-            "You add the example whatever its label, so a mistake on a negative one grows.",
+            _LABEL_LEFT_OUT,
             {"y * x, b + y": "x, b + 1"},
         ),
         Wrong(
@@ -268,7 +282,7 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "zero-never-a-mistake",
-            "You never count a score of 0 as a mistake, though it is one for a negative example.",
+            _ZERO_NEVER_A_MISTAKE,
             {
                 "perceptron_predict(x[None, :], w, b)[0] != label": "label * (x @ w + b) < 0",
                 "w, b = perceptron_update(x, label, w, b)": (
@@ -278,12 +292,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "zero-never-a-mistake",
-            "You never count a score of 0 as a mistake, though it is one for a negative example.",
+            _ZERO_NEVER_A_MISTAKE,
             {"perceptron_predict(x[None, :], w, b)[0] != label": "label * (x @ w + b) < 0"},
         ),
         Wrong(
             "zero-is-negative",
-            "You take a score of exactly 0 to predict -1.",
+            _ZERO_IS_NEGATIVE,
             {
                 "perceptron_predict(x[None, :], w, b)[0] != label": (
                     "(x @ w + b > 0) != (label > 0)"
@@ -416,15 +430,15 @@ ANSWERS: Answers = {
         Wrong("bias-left-out", _NO_BIAS, {" + b": ""}),
         Wrong(
             "bias-outside-product",
-            "The label multiplies x · w but not the bias: look at your brackets.",
+            _BIAS_OUTSIDE_PRODUCT,
             {"(X @ w + b)": "(X @ w) + b"},
         ),
         Wrong(
             "bias-outside-product",
-            "The label multiplies x · w but not the bias: look at your brackets.",
+            _BIAS_OUTSIDE_PRODUCT,
             {"(X @ w + b)": "(X @ w) - b"},
         ),
-        Wrong("bias-subtracted", "Your score subtracts the bias.", {" + b": " - b"}),
+        Wrong("bias-subtracted", _BIAS_SUBTRACTED, {" + b": " - b"}),
         Wrong("bias-per-input", _BIAS_PER_INPUT, {" + b": " + len(w) * b"}),
         Wrong(
             "label-left-out",
@@ -490,12 +504,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "bias-outside-root",
-            "Your length takes in b outside the square root.",
+            _BIAS_OUTSIDE_ROOT,
             {"np.sqrt(w @ w + b**2)": "(np.sqrt(w @ w) + b)"},
         ),
         Wrong(
             "bias-outside-root",
-            "Your length takes in b outside the square root.",
+            _BIAS_OUTSIDE_ROOT,
             {"np.sqrt(w @ w + b**2)": "(np.sqrt(w @ w) + b**2)"},
         ),
         Wrong(
@@ -534,7 +548,7 @@ ANSWERS: Answers = {
         Wrong("bias-left-out", _NO_BIAS, {"w + b))": "w))"}),
         Wrong(
             "bias-outside-product",
-            "The label multiplies x · w but not the bias: look at your brackets.",
+            _BIAS_OUTSIDE_PRODUCT,
             {"(X @ w + b)": "(X @ w) + b"},
         ),
         Wrong("label-left-out", "You take the smallest score, without its label.", {"y * (": "("}),
@@ -575,12 +589,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "radius-over-columns",
-            "You measure the length of each column; an example is a row.",
+            _RADIUS_OVER_COLUMNS,
             {"axis=1": "axis=0"},
         ),
         Wrong(
             "radius-of-everything",
-            "Your R is the length of the whole matrix, not of its longest example.",
+            _RADIUS_OF_EVERYTHING,
             {", axis=1": ""},
         ),
         Wrong("radius-squared-twice", "You use R² where R belongs.", {"np.sqrt": ""}),
@@ -606,12 +620,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "ratio-inverted",
-            "Your bound grows with the margin, but a wider margin means fewer mistakes.",
+            _RATIO_INVERTED,
             {"radius / gamma": "gamma / radius"},
         ),
         Wrong(
             "margin-multiplied",
-            "Your bound grows with the margin, but a wider margin means fewer mistakes.",
+            _RATIO_INVERTED,
             {"radius / gamma": "radius * gamma"},
         ),
         Wrong(
@@ -631,22 +645,22 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "radius-averaged",
-            "Your R is an average over the examples; the longest one decides.",
+            _RADIUS_AVERAGED,
             {"np.max": "np.mean"},
         ),
         Wrong(
             "radius-averaged",
-            "Your R is an average over the examples; the longest one decides.",
+            _RADIUS_AVERAGED,
             "return (np.sqrt(np.sum(X**2, axis=1) + 1).mean() / gamma) ** 2",
         ),
         Wrong(
             "radius-over-columns",
-            "You measure the length of each column; an example is a row.",
+            _RADIUS_OVER_COLUMNS,
             "return np.max(np.sum(np.c_[X, np.ones(len(X))] ** 2, axis=0)) / gamma**2",
         ),
         Wrong(
             "radius-of-everything",
-            "Your R is the length of the whole matrix, not of its longest example.",
+            _RADIUS_OF_EVERYTHING,
             {", axis=1": "", " + 1": " + len(X)"},
         ),
         Wrong(
@@ -655,9 +669,9 @@ ANSWERS: Answers = {
             "return max(np.abs(X).max(), 1) ** 2 / gamma**2",
         ),
         Wrong("last-example-only", _LAST_ONLY, {"X**2": "X[-1:] ** 2"}),
-        Wrong("bound-rounded", "You round the bound to a whole number.", {"float(": "np.floor("}),
-        Wrong("bound-rounded", "You round the bound to a whole number.", {"float(": "np.ceil("}),
-        Wrong("bound-rounded", "You round the bound to a whole number.", {"float(": "np.round("}),
+        Wrong("bound-rounded", _BOUND_ROUNDED, {"float(": "np.floor("}),
+        Wrong("bound-rounded", _BOUND_ROUNDED, {"float(": "np.ceil("}),
+        Wrong("bound-rounded", _BOUND_ROUNDED, {"float(": "np.round("}),
         Right("return max(np.linalg.norm([*x, 1]) for x in X) ** 2 / gamma**2"),
     ],
 }

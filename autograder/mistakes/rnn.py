@@ -9,6 +9,7 @@ _H_OLD = "H[t - 1] if t > 0 else h0"
 _STEP = "(J @ W_h) * (1 - h**2)"
 _NORM = "np.sqrt(sum(np.sum(g**2) for g in gradients))"
 _NO_FIRST_STEP = "Your loop stops before it has gone back through the first step."
+_SHORT_GRADIENT_STRETCHED = "You also stretch a gradient that is shorter than the limit."
 
 ANSWERS: Answers = {
     "rnn_step": [
@@ -399,12 +400,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "short-gradient-stretched",
-            "You also stretch a gradient that is shorter than the limit.",
+            _SHORT_GRADIENT_STRETCHED,
             {"max(norm, max_norm)": "norm"},
         ),
         Wrong(
             "short-gradient-stretched",
-            "You also stretch a gradient that is shorter than the limit.",
+            _SHORT_GRADIENT_STRETCHED,
             {"max(norm, max_norm)": "(norm or 1)"},
         ),
         Wrong("root-left-out", "You use the squared length for the length.", {"np.sqrt": ""}),

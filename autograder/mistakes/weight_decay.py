@@ -12,6 +12,12 @@ _BY_FOLD = """
     return {}
 """
 _FOLDS_AVERAGED = "You average a score for each fold, not the squared errors of all the examples."
+_SQUARED_AFTER_SUMMING = (
+    "Your penalty squares after adding up, so parameters of opposite sign cancel."
+)
+_IDENTITY_OF_EXAMPLES = (
+    "Your identity matrix has a row for each example; it needs one for each input."
+)
 
 ANSWERS: Answers = {
     "linear_limit": [
@@ -127,12 +133,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "squared-after-summing",
-            "Your penalty squares after adding up, so parameters of opposite sign cancel.",
+            _SQUARED_AFTER_SUMMING,
             {"beta * theta**2))": "beta * theta)) ** 2"},
         ),
         Wrong(
             "squared-after-summing",
-            "Your penalty squares after adding up, so parameters of opposite sign cancel.",
+            _SQUARED_AFTER_SUMMING,
             {"float(np.sum(beta * theta**2))": "beta * np.sum(theta) ** 2"},
         ),
         Wrong(
@@ -248,12 +254,12 @@ ANSWERS: Answers = {
         ),
         Wrong(
             "identity-of-examples",
-            "Your identity matrix has a row for each example; it needs one for each input.",
+            _IDENTITY_OF_EXAMPLES,
             {"X.shape[1]": "len(X)"},
         ),
         Wrong(
             "identity-of-examples",
-            "Your identity matrix has a row for each example; it needs one for each input.",
+            _IDENTITY_OF_EXAMPLES,
             "return np.linalg.inv(X.T @ X + beta * np.eye(len(X))) @ X.T @ Y",
         ),
         Wrong(
