@@ -1,4 +1,4 @@
-"""Where the notebooks are: inside the package in a wheel, beside it in a checkout."""
+"""Where our files are. The notebooks are inside the package in a wheel, beside it in a checkout."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ NOTEBOOKS = next(
     (folder for folder in [_PACKAGE / "notebooks"] if folder.is_dir()),
     _PACKAGE.parent / "notebooks",
 )
+CHECKS = _PACKAGE / "checks"
 WELCOME = "00_welcome"  # the opening page: built like a lesson, with nothing to grade
 
 

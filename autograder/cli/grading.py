@@ -98,15 +98,15 @@ def doctor() -> None:
     import platform
     from importlib.metadata import version
 
-    from autograder import checks
     from autograder.grading.pools import available_cores
+    from autograder.locations import CHECKS
     from autograder.sandbox.launcher import Sandbox
     from autograder.sandbox.self_test import probe, require_confinement
 
     packages = ("nncourse", "numpy", "nbgrader", "jupyterlab", "pytest")
     say(", ".join(f"{name} {version(name)}" for name in packages))
     say(f"Python {platform.python_version()} on {platform.platform()}, {available_cores()} cores")
-    say(f"Hidden checks: {Path(checks.__file__).parent}")
+    say(f"Hidden checks: {CHECKS}")
     with Sandbox() as sandbox:
         say(f"Confinement: {sandbox.confinement}")
         if sandbox.confinement == "none":

@@ -241,6 +241,9 @@ def _describe_change(before: Submission, after: Submission, policy: Policy) -> s
         policy.lateness(each.lesson or "", each.student, each.submitted_at, each.late)
         for each in (before, after)
     )
-    changes = [f"{before.score:g} -> {after.score:g} ({', '.join(moved)})"] * bool(moved)
-    changes += [f"now {now.reason or 'on time'}"] * (was.share_lost != now.share_lost)
+    changes = []
+    if moved:
+        changes.append(f"{before.score:g} -> {after.score:g} ({', '.join(moved)})")
+    if was.share_lost != now.share_lost:
+        changes.append(f"now {now.reason or 'on time'}")
     return "; ".join(changes)

@@ -14,8 +14,8 @@ from unittest import mock
 
 import pytest
 
-from autograder import checks
 from autograder.answers import expected_result
+from autograder.locations import CHECKS
 from course.exercise import Case, Lesson
 from course.lessons import lesson_of
 
@@ -48,7 +48,7 @@ def exercise_of(item: Any) -> str:
 
 
 def checks_file(lesson: Lesson) -> Path:
-    return Path(checks.__file__).with_name(f"test_{lesson.topic}.py")
+    return CHECKS / f"test_{lesson.topic}.py"
 
 
 def hidden_checks(lesson: Lesson, name: str, seed: str) -> list[Check]:

@@ -91,8 +91,8 @@ def grade_intake(
         verdicts = list(map(refuse_misfiled, verdicts, intake.hand_ins))
     submissions, passed_over = settle(verdicts)
     if options.roster:
-        submissions = with_roster_names(options.roster, submissions)
-        submissions += missing_students(options.roster, submissions)
+        roster = read_roster(options.roster)
+        submissions = with_roster_names(roster, submissions) + missing_students(roster, submissions)
     submissions.sort(key=lambda each: (each.lesson or "~", each.student))
     link = course.link_from(out) if course else None
     return Results(submissions, intake.unplaced + passed_over, pool.confinement, link), fresh

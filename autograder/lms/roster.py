@@ -40,20 +40,22 @@ def read_roster(path: Path) -> list[RosterEntry]:
     return list({entry.student: entry for entry in entries}.values())
 
 
-def with_roster_names(roster_file: Path, submissions: Sequence[Submission]) -> list[Submission]:
+def with_roster_names(
+    roster: Sequence[RosterEntry], submissions: Sequence[Submission]
+) -> list[Submission]:
     """The roster's spelling of each name: a Canvas file name has only `quillada`."""
-    roster = read_roster(roster_file)
     places = match_students(roster, {submission.student for submission in submissions})
     names = {student: roster[place].name for student, place in places.items()}
     return [replace(each, name=names.get(each.student) or each.name) for each in submissions]
 
 
-def missing_students(roster_file: Path, submissions: Sequence[Submission]) -> list[Submission]:
+def missing_students(
+    roster: Sequence[RosterEntry], submissions: Sequence[Submission]
+) -> list[Submission]:
     """A `missing` verdict for each student on the roster and each set lesson with no file.
 
     A student with a file of no known lesson is not missing: that file has its own verdict.
     """
-    roster = read_roster(roster_file)
     places = match_students(roster, {submission.student for submission in submissions})
     present = {(places.get(each.student), each.lesson) for each in submissions}
     known_as = {place: student for student, place in sorted(places.items())}

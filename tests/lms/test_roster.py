@@ -19,7 +19,9 @@ def handed_in(student, lesson="03_backprop"):
 )
 def test_lms_sheets(samples, sheet, ids, name):
     assert [entry.student for entry in read_roster(samples / sheet)] == ids
-    [missing] = missing_students(samples / sheet, [handed_in("AQuill"), handed_in(ids[2], None)])
+    [missing] = missing_students(
+        read_roster(samples / sheet), [handed_in("AQuill"), handed_in(ids[2], None)]
+    )
     assert (missing.student, missing.name, missing.lesson) == (ids[1], name, "03_backprop")
     assert (missing.status, missing.score) == ("missing", None)
 
@@ -59,5 +61,5 @@ def test_a_bad_roster_is_refused_with_the_cause(tmp_path, content, cause):
 def test_one_stray_notebook_does_not_make_the_class_miss_that_lesson(tmp_path):
     (tmp_path / "roster").write_bytes("\n".join("abcdefg").encode())
     submissions = [*map(handed_in, "abcdef"), handed_in("g", "01_perceptron")]
-    missing = missing_students(tmp_path / "roster", submissions)
+    missing = missing_students(read_roster(tmp_path / "roster"), submissions)
     assert [(each.student, each.lesson) for each in missing] == [("g", "03_backprop")]

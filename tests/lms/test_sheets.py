@@ -13,7 +13,7 @@ from autograder.grading.results import Results, Submission, WrittenAnswer
 from autograder.lms.attempts import settle
 from autograder.lms.hand_ins import find_hand_ins
 from autograder.lms.marks import Mark, choose_lesson, marks_from_results
-from autograder.lms.roster import missing_students
+from autograder.lms.roster import missing_students, read_roster
 from autograder.lms.sheets import fill_sheet
 from course.errors import UserError
 
@@ -74,7 +74,9 @@ def test_from_the_download_to_the_filled_sheet(samples, tmp_path, sheet, encodin
             for h in find_hand_ins([tmp_path / "in.zip"]).hand_ins
         ]
     )
-    Results(submissions + missing_students(samples / sheet, submissions)).save(tmp_path)
+    Results(submissions + missing_students(read_roster(samples / sheet), submissions)).save(
+        tmp_path
+    )
     app = typer.Typer()
     app.command()(export)
     arguments = [tmp_path, "--sheet", samples / sheet, "--out", tmp_path / "out"]
